@@ -9,8 +9,9 @@ import numpy as np
 
 from svm_consistency.solvers.clusters import Clusters
 from svm_consistency.solvers.evaluation import roundoff
+from svm_consistency.solvers.features import Recomputed, Stored, padded
 from svm_consistency.solvers.interior import Factored, central_start, cold_start, interior_point
-from svm_consistency.solvers.least_squares import Features, SquaredSlack
+from svm_consistency.solvers.least_squares import SquaredSlack
 from svm_consistency.solvers.pivots import Basis
 from svm_consistency.solvers.problem import Problem
 
@@ -48,10 +49,10 @@ def solve_on_basis(
             and accuracy <= finest
         ):
             break
-        slack = 1 - problem.y * Features(basis.leading(rank), points).times(primal)
+        slack = 1 - problem.y * Recomputed(basis.leading(rank), points).times(primal)
         if problem.power == 2 and np.count_nonzero(slack > 0) > 2 * clusters.count:
-            newton = SquaredSlack(Features(basis, points), problem.y, problem.cost)
-            primal, slack = newton.minimise(_padded(primal, basis.rank), slack)
+            newton = SquaredSlack(Recomputed(basis, points), problem.y, problem.cost)
+            primal, slack = newton.minimise(padded(primal, basis.rank), slack)
             return primal[:-1], problem.cost * np.maximum(slack, 0)
 
         objective = (
@@ -82,15 +83,11 @@ def solve_on_basis(
             is_settled = np.zeros(clusters.count, bool)
             if warm is not None and gap < last_gap / 2:
                 is_settled = _far_from_margin(clusters, primal, warm.primal)
-            warm = _WarmStart(_padded(primal, rank), max(gap, accuracy) * objective, is_settled)
+            warm = _WarmStart(padded(primal, rank), max(gap, accuracy) * objective, is_settled)
         accuracy = min(accuracy / 3, gap / 50)
         if accuracy < 4 * finest:
             accuracy = finest
     return primal[:-1], (alpha / clusters.weight)[clusters.index] * clusters.row_weights
-
-
-def _padded(primal: np.ndarray, rank: int) -> np.ndarray:
-    return np.concatenate([primal[:-1], np.zeros(rank + 1 - len(primal)), primal[-1:]])
 
 
 def _least_until(amounts: np.ndarray, allowed: float) -> np.ndarray:
@@ -142,7 +139,7 @@ def _solve_means(
     solved = None if warm is None else _resume(clusters, features, box, accuracy, warm)
     if solved is None:
         start = np.minimum(1 / ridge, (1e16 if problem.power else 1e6) / diagonal)
-        system, targets = Factored(features, y), np.ones(len(y))
+        system, targets = Factored(Stored.from_coordinates(features), y), np.ones(len(y))
         point = interior_point(system, targets, ridge, *cold_start(start, box), accuracy)
         solved = point.primal, point.alpha
 
@@ -165,11 +162,11 @@ def _resume(
     used = pools.any(axis=1)
     shares, sizes = pools[used] / pools[used].sum(axis=1)[:, None], pools[used].sum(axis=1)
     system = Factored(
-        np.vstack([features[is_open], shares @ features]),
+        Stored.from_coordinates(np.vstack([features[is_open], shares @ features])),
         np.append(y[is_open], np.sign(shares @ y)),
     )
     system.primal, boxes = warm.primal, np.append(box[is_open], sizes)
-    start = central_start(1 - system.rows @ warm.primal, boxes, warm.gap / len(boxes))
+    start = central_start(1 - system.y * system.features.times(warm.primal), boxes, warm.gap / len(boxes))
     point = interior_point(system, np.ones(len(boxes)), np.zeros(len(boxes)), *start, accuracy)
     if not point.gap < 100 * accuracy:
         return None

@@ -8,18 +8,14 @@ from typing import Self
 
 import numpy as np
 
-from svm_consistency.solvers.evaluation import loops
 from svm_consistency.solvers.interior import (
     Dense,
     cholesky,
     cholesky_solve,
     cold_start,
+    factoring_seconds,
     interior_point,
 )
-
-
-def _factoring_seconds(size: int) -> float:
-    return 6e-5 + 4e-9 * size**2 + 1e-11 * size**3
 
 
 @dataclass
@@ -43,10 +39,12 @@ class Block:
 
     def solve(self, accuracy: float, seconds: float) -> None:
         """Reduce the violation to `accuracy`, as far as rounding and the cost allowed permit."""
+        from svm_consistency.solvers import pairs  # late, as it loads numba
+
         size, tried_newton = len(self.v), False
         steps, shrinks, start = size + 200, 0, self.seconds
         while True:
-            taken = loops().optimise_pairs(
+            taken = pairs.optimise_pairs(
                 self.matrix, self.residual, self.v, self.low, self.high, accuracy, steps
             )
             self.seconds += taken * (4e-8 + 1.2e-9 * size) + 3e-5
@@ -59,23 +57,26 @@ class Block:
             if size > 64 and 2 <= np.count_nonzero(undecided) < 0.6 * size and shrinks < 4:
                 shrinks += 1
                 self._solve_part(np.flatnonzero(undecided), accuracy, seconds - self.seconds)
-            elif not tried_newton and spent > 2 * _factoring_seconds(int(np.sum(rises & falls))):
+            elif not tried_newton and spent > 2 * factoring_seconds(int(np.sum(rises & falls))):
                 tried_newton = True
                 if self._newton(self.v <= self.low, self.v >= self.high, accuracy):
                     return
-            elif spent > 10 * _factoring_seconds(size):
+            elif spent > 10 * factoring_seconds(size):
                 self._interior(accuracy)
                 return
 
-    def _part(self, rows: np.ndarray) -> Self:
+    def part(self, rows: np.ndarray) -> Self:
+        """The block of some of the rows, with the others held fixed."""
+        from svm_consistency.solvers import pairs
+
         matrix = np.empty((len(rows), len(rows)))
-        loops().gather(self.matrix, rows, matrix)
+        pairs.gather(self.matrix, rows, matrix)
         return type(self)(
             matrix, self.residual[rows], self.v[rows], self.low[rows], self.high[rows]
         )
 
     def _solve_part(self, rows: np.ndarray, accuracy: float, seconds: float) -> None:
-        part, v = self._part(rows), self.v.copy()
+        part, v = self.part(rows), self.v.copy()
         part.solve(accuracy, seconds)
         v[rows] = part.v
         self.seconds += part.seconds
@@ -97,9 +98,9 @@ class Block:
             free = np.flatnonzero(~(at_low | at_high))
             if len(free) == 0:
                 return False
-            self.seconds += _factoring_seconds(len(free))
+            self.seconds += factoring_seconds(len(free))
             try:
-                factor = cholesky(self._part(free).matrix)
+                factor = cholesky(self.part(free).matrix)
             except np.linalg.LinAlgError:
                 return False
             response = cholesky_solve(factor, np.ones(len(free)))
@@ -130,9 +131,9 @@ class Block:
             *cold_start(start, box),
             accuracy=1e-13,
         )
-        self.seconds += 25 * _factoring_seconds(len(y))
+        self.seconds += 25 * factoring_seconds(len(y))
         v = y * np.minimum(point.alpha, box)
-        pinned = point.pressure > 1 / np.median(point.alpha[point.alpha >= point.alpha.mean()])
+        pinned = point.price / point.room > 1 / np.median(point.alpha[point.alpha >= point.alpha.mean()])
         at_zero, at_box = pinned[0], pinned[-1] & ~pinned[0]
         at_low, at_high = np.where(y > 0, at_zero, at_box), np.where(y > 0, at_box, at_zero)
         if self._newton(at_low, at_high, accuracy, v):

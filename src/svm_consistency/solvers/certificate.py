@@ -54,6 +54,17 @@ def expand(
     )
 
 
+def expand_by_triangle(
+    evaluator: Evaluator, points: np.ndarray, rows: np.ndarray, weights: np.ndarray
+) -> Expansion:
+    """As `expand`, with each value among the centres used twice, at larger error bounds."""
+    order = np.concatenate([rows, np.delete(np.arange(len(points)), rows)])
+    values, errors = np.empty((2, len(points)))
+    values[order] = evaluator.product(points[order], weights)
+    errors[order] = evaluator.product_errors(points[order], weights)
+    return Expansion(evaluator, rows, weights, values, errors)
+
+
 def _inner(weights: np.ndarray, values: np.ndarray, errors: np.ndarray) -> Bounded:
     terms = weights.astype(np.longdouble) * values
     summing = PAIRWISE_ROUNDOFFS * roundoff(np.longdouble) * np.abs(terms).sum()

@@ -1,281 +1,269 @@
-"""The inner loops. They share one file, as numba's cache misses edits to callees elsewhere."""
+"""The inner loops that make and sum kernel values.
 
-import functools
-from collections.abc import Callable
-from typing import Any
+They share one file, as numba's cache misses edits to callees elsewhere. Four vectors are worked on
+side by side, which hides the latency of each.
+"""
 
-import numba
 import numpy as np
-from numba.extending import intrinsic
 
-GROUP = 32  # terms, added four at a time, between compensated additions
+from svm_consistency.solvers.vectors import (
+    Lanes,
+    as_exponent,
+    compile_loop,
+    filled,
+    if_above,
+    lane_sum,
+    load,
+    load_within,
+    store_within,
+    width,
+)
+
+Four = tuple[Lanes, Lanes, Lanes, Lanes]
+Rows = tuple[int, int, int, int]
+
+#: The formulas of `kernel_pass`, in lifted points x and z and constants (s, t, u):
+DIFFERENCES = 0  # 2^(s·‖x − z‖²)
+PRODUCTS = 1  # 2^(⟨x, z⟩ + x′ + z′), where x′ and z′ are the last entries
+QUOTIENTS = 2  # s/∏(1 + (x₁z₂ − x₂z₁)²), over pairs of entries
+MIXTURES = 3  # s·∏(t·min + u·max) of x₁z₂ and x₂z₁, over pairs of entries
+
+GROUP = 32  # rows of a tile, added four at a time, between compensated additions
+PANELS = 8  # vectors of kernel values between compensated additions
 
 _LOG2_E = 1.4426950408889634
 _LN2_HEAD, _LN2_TAIL = 0.6931471803691238, 1.9082149292705877e-10
 _ROUNDER = 1.5 * 2.0**52 + 1023  # adding it leaves a biased exponent in the low bits
-# exp(r) on |r| ≤ ln(2)/2, highest power first, by Chebyshev interpolation of (exp(r) − 1 − r)/r².
-_POLYNOMIAL = (
-    2.510038319586702e-08,
-    2.7620085455018414e-07,
-    2.7557268464831627e-06,
-    2.4801521302241082e-05,
-    0.00019841269863050506,
-    0.001388888891720967,
-    0.008333333333330063,
-    0.041666666666624136,
-    0.16666666666666669,
-    0.5000000000000001,
-    1.0,
+_SINGLE_ROUNDER = 1.5 * 2.0**23 + 127
+# 2^r on |r| ≤ 1/2, highest power first, by Chebyshev interpolation.
+_DOUBLE = (
+    4.4549605981865186e-10,
+    7.072585949269223e-09,
+    1.0178062445845774e-07,
+    1.321544258792169e-06,
+    1.525273382983612e-05,
+    0.0001540353044173605,
+    0.0013333558146416936,
+    0.009618129107606888,
+    0.0555041086648216,
+    0.24022650695910097,
+    0.6931471805599453,
     1.0,
 )
-# 2^r on |r| ≤ 1/2, likewise.
-_SINGLE = tuple(
-    np.array(
-        [0.0013390863, 0.0096760319, 0.055503571, 0.24022107, 0.69314719, 1.0000001], np.float32
-    )
-)
-_INDEX_MASK = (1 << 13) - 1  # so a block has at most 8192 rows
-_MAGNITUDE = (1 << 63) - 1
+_SINGLE = (0.0013390863, 0.0096760319, 0.055503571, 0.24022107, 0.69314719, 1.0000001)
 
 
-def _compile(function: Callable[..., Any], reorder: bool = False) -> Callable[..., Any]:
-    # By default only fused multiply-adds: reordering sums would void the rounding bounds.
-    liberties = {"contract", "reassoc", "nsz"} if reorder else {"contract"}
-    options: dict[str, Any] = {"nogil": True, "fastmath": liberties, "error_model": "numpy"}
-    options["forceinline"] = function.__name__.startswith("_")
-    try:
-        return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # no folder is writable
-        return numba.njit(**options)(function)
+@compile_loop
+def _polynomial(terms: tuple[float, ...], w: Lanes, x: Lanes, y: Lanes, z: Lanes) -> Four:
+    first, second = terms[0], terms[1]
+    a, b, c, d = w * first + second, x * first + second, y * first + second, z * first + second
+    for power in range(2, len(terms)):
+        term = terms[power]
+        a, b, c, d = a * w + term, b * x + term, c * y + term, d * z + term
+    return a, b, c, d
 
 
-def _bit_cast(source: Any, target: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(arguments[0], context.get_value_type(target))
-
-    return intrinsic(lambda _context, value: (target(source), generate))
-
-
-_to_bits = _bit_cast(numba.float64, numba.int64)
-_from_bits = _bit_cast(numba.int64, numba.float64)
-_single_to_bits = _bit_cast(numba.float32, numba.int32)
-_single_from_bits = _bit_cast(numba.int32, numba.float32)
+@compile_loop
+def _split(x: Lanes, is_single: bool) -> tuple[Lanes, Lanes]:
+    """r and 2^k with x = k + r. Where 2^x would underflow, the second is 0."""
+    least, rounder = (-127.0, _SINGLE_ROUNDER) if is_single else (-1023.0, _ROUNDER)
+    x = if_above(x, least, x, least)
+    shifted = x + rounder
+    return x - (shifted - rounder), as_exponent(shifted)
 
 
-@_compile
-def _reduce(x: float) -> tuple[float, float]:
-    """r and 2^k with exp(x) = 2^k·exp(r), for x < 709; both are 0 below −700."""
+@compile_loop
+def _powers_of_two(exponents: Four, is_single: bool) -> Four:
+    (w, p), (x, q) = _split(exponents[0], is_single), _split(exponents[1], is_single)
+    (y, r), (z, s) = _split(exponents[2], is_single), _split(exponents[3], is_single)
+    a, b, c, d = _polynomial(_SINGLE, w, x, y, z) if is_single else _polynomial(_DOUBLE, w, x, y, z)
+    return a * p, b * q, c * r, d * s
+
+
+@compile_loop
+def _split_natural(x: Lanes) -> tuple[Lanes, Lanes]:
+    """r and 2^k with exp(x) = 2^(k + r), for x < 709; the second is 0 below −700."""
+    x = if_above(x, -700.0, x, -1023 / _LOG2_E)
     shifted = x * _LOG2_E + _ROUNDER
     k = shifted - _ROUNDER
-    r, power = x - k * _LN2_HEAD - k * _LN2_TAIL, _from_bits(_to_bits(shifted) << 52)
-    return (0.0, 0.0) if x < -700.0 else (r, power)
+    return (x - k * _LN2_HEAD - k * _LN2_TAIL) * _LOG2_E, as_exponent(shifted)
 
 
-@_compile
-def _exp4(w: float, x: float, y: float, z: float) -> tuple[float, float, float, float]:
-    """Four exponentials within three roundoffs. Interleaving them hides the latency of each."""
-    (w, scale_w), (x, scale_x) = _reduce(w), _reduce(x)
-    (y, scale_y), (z, scale_z) = _reduce(y), _reduce(z)
-    a = b = c = d = _POLYNOMIAL[0]
-    for power in range(1, len(_POLYNOMIAL)):
-        term = _POLYNOMIAL[power]
-        a, b, c, d = a * w + term, b * x + term, c * y + term, d * z + term
-    return a * scale_w, b * scale_x, c * scale_y, d * scale_z
-
-
-@_compile
+@compile_loop
 def exponentiate(values: np.ndarray) -> None:
-    """Replace a vector, all below 709, by its exponential."""
-    count = len(values) // 4
-    w, x, y, z = values, values[count:], values[2 * count :], values[3 * count :]
-    for i in range(count):
-        w[i], x[i], y[i], z[i] = _exp4(w[i], x[i], y[i], z[i])
-    for i in range(4 * count, len(values)):
-        values[i] = _exp4(values[i], 0.0, 0.0, 0.0)[0]
+    """Replace a vector of doubles, all below 709, by its exponential, within three roundoffs."""
+    lanes = width(values)
+    for first in range(0, len(values), 4 * lanes):
+        i, j, k, m = (first,), (first + lanes,), (first + 2 * lanes,), (first + 3 * lanes,)
+        w, p = _split_natural(load_within(values, i))
+        x, q = _split_natural(load_within(values, j))
+        y, r = _split_natural(load_within(values, k))
+        z, s = _split_natural(load_within(values, m))
+        a, b, c, d = _polynomial(_DOUBLE, w, x, y, z)
+        store_within(values, i, a * p)
+        store_within(values, j, b * q)
+        store_within(values, k, c * r)
+        store_within(values, m, d * s)
 
 
-@_compile
-def _absorb(part: np.ndarray, total: np.ndarray, carry: np.ndarray) -> None:
-    """Move `part` into `total`, and what that addition rounds away into `carry`."""
-    for i in range(len(total)):
-        new = total[i] + part[i]
-        kept = new - total[i]
-        carry[i] += (total[i] - (new - kept)) + (part[i] - kept)
-        total[i] = new
-        part[i] = 0.0
+@compile_loop
+def _add_exactly(part: float, total: np.ndarray, carry: np.ndarray, i: int) -> None:
+    """Add `part` to total[i], and what that rounds away to carry[i]."""
+    new = total[i] + part
+    kept = new - total[i]
+    carry[i] += (total[i] - (new - kept)) + (part - kept)
+    total[i] = new
 
 
-@_compile
+@compile_loop
+def _four_from(first: int, count: int) -> Rows:
+    """Four consecutive rows; the last one stands in for those that are missing."""
+    return first, min(first + 1, count - 1), min(first + 2, count - 1), min(first + 3, count - 1)
+
+
+@compile_loop
 def _four_weights(weights: np.ndarray, j: int) -> tuple[float, float, float, float]:
     """weights[j : j + 4], padded with zeros."""
     count = len(weights)
-    q, r = weights[j + 1] if j + 1 < count else 0.0, weights[j + 2] if j + 2 < count else 0.0
-    return weights[j], q, r, weights[j + 3] if j + 3 < count else 0.0
+    p, q = weights[j] if j < count else 0.0, weights[j + 1] if j + 1 < count else 0.0
+    return p, q, weights[j + 2] if j + 2 < count else 0.0, weights[j + 3] if j + 3 < count else 0.0
 
 
-@_compile
+@compile_loop
 def accumulate(
-    tile: np.ndarray, weights: np.ndarray, exponents: bool, total: np.ndarray, carry: np.ndarray
+    tile: np.ndarray, rows: np.ndarray, weights: np.ndarray, total: np.ndarray, carry: np.ndarray
 ) -> None:
-    """Add weights @ tile, or weights @ exp(tile), to the compensated sum total + carry."""
-    part, last = np.zeros(len(total)), len(tile) - 1
-    for j in range(0, len(tile), 4):
-        w, x, y, z = tile[j], tile[min(j + 1, last)], tile[min(j + 2, last)], tile[min(j + 3, last)]
-        p, q, r, s = _four_weights(weights, j)
-        if exponents:
+    """Add weights @ tile[rows] to the compensated sum total + carry."""
+    part = np.zeros(len(total))
+    for first in range(0, len(rows), 4):
+        _, j, k, m = _four_from(first, len(rows))
+        w, x, y, z = rows[first], rows[j], rows[k], rows[m]
+        p, q, r, s = _four_weights(weights, first)
+        for i in range(0, len(part), width(part)):
+            terms = load_within(tile, (w, i)) * p + load_within(tile, (x, i)) * q
+            terms = terms + load_within(tile, (y, i)) * r + load_within(tile, (z, i)) * s
+            store_within(part, (i,), load_within(part, (i,)) + terms)
+        if (first + 4) % GROUP == 0 or first + 4 >= len(rows):
             for i in range(len(part)):
-                a, b, c, d = _exp4(w[i], x[i], y[i], z[i])
-                part[i] += p * a + q * b + r * c + s * d
-        else:
-            for i in range(len(part)):
-                part[i] += p * w[i] + q * x[i] + r * y[i] + s * z[i]
-        if (j + 4) % GROUP == 0 or j + 4 > last:
-            _absorb(part, total, carry)
+                _add_exactly(part[i], total, carry, i)
+                part[i] = 0.0
 
 
-@_compile
-def _four_squares(centres: np.ndarray, j: int, columns: np.ndarray, out: np.ndarray) -> None:
-    """Fill the rows of `out` with squared distances from centres j to j + 3, or the last one."""
-    last = len(centres) - 1
-    j1, j2, j3 = min(j + 1, last), min(j + 2, last), min(j + 3, last)
-    for k in range(0, len(columns), 2):
-        a0, a1, a2, a3 = centres[j, k], centres[j1, k], centres[j2, k], centres[j3, k]
-        m = k + 1
-        b0, b1, b2, b3 = centres[j, m], centres[j1, m], centres[j2, m], centres[j3, m]
-        for i in range(columns.shape[1]):
-            x, y = columns[k, i], columns[m, i]
-            out[0, i] = (out[0, i] if k else 0.0) + (x - a0) ** 2 + (y - b0) ** 2
-            out[1, i] = (out[1, i] if k else 0.0) + (x - a1) ** 2 + (y - b1) ** 2
-            out[2, i] = (out[2, i] if k else 0.0) + (x - a2) ** 2 + (y - b2) ** 2
-            out[3, i] = (out[3, i] if k else 0.0) + (x - a3) ** 2 + (y - b3) ** 2
+@compile_loop
+def mirror(matrix: np.ndarray, start: int, stop: int) -> None:
+    """Copy what the rows from `start` to `stop` hold before column `start` across the diagonal."""
+    for first in range(start, stop, 32):
+        for column in range(start):
+            for row in range(first, min(first + 32, stop)):
+                matrix[column, row] = matrix[row, column]
 
 
-@_compile
-def gaussian_sums(
+@compile_loop
+def chebyshev_table(x: np.ndarray, scales: np.ndarray, table: np.ndarray) -> None:
+    """Fill two or more rows with scales·T₀(x), scales·T₁(x), and so on."""
+    for i in range(len(x)):
+        table[0, i], table[1, i] = scales[i], scales[i] * x[i]
+    for k in range(2, len(table)):
+        row, last, before = table[k], table[k - 1], table[k - 2]
+        for i in range(len(x)):
+            row[i] = 2 * x[i] * last[i] - before[i]
+
+
+@compile_loop
+def _pair_factor(
+    form: int, constants: tuple[float, float, float], forward: Lanes, back: Lanes
+) -> Lanes:
+    if form == QUOTIENTS:
+        return (forward - back) * (forward - back) + 1.0
+    smaller, larger = if_above(back, forward, forward, back), if_above(forward, back, forward, back)
+    return smaller * constants[1] + larger * constants[2]
+
+
+@compile_loop
+def _kernel_values(
+    form: int,
+    constants: tuple[float, float, float],
+    x: np.ndarray,
+    rows: Rows,
+    panels: np.ndarray,
+    panel: int,
+) -> Four:
+    """Four rows of x against the centres of a panel."""
+    (i, j, m, n), scale, last = rows, constants[0], x.shape[1] - 1
+    if form == PRODUCTS:
+        z = load(panels, (panel, last, 0))
+        a, b, c, d = z + x[i, last], z + x[j, last], z + x[m, last], z + x[n, last]
+        for k in range(last):
+            z = load(panels, (panel, k, 0))
+            a, b, c, d = a + z * x[i, k], b + z * x[j, k], c + z * x[m, k], d + z * x[n, k]
+    elif form == DIFFERENCES:
+        a = b = c = d = filled(x, 0.0)
+        for k in range(last + 1):
+            z = load(panels, (panel, k, 0))
+            p, q, r, s = z - x[i, k], z - x[j, k], z - x[m, k], z - x[n, k]
+            a, b, c, d = a + p * p, b + q * q, c + r * r, d + s * s
+        a, b, c, d = a * scale, b * scale, c * scale, d * scale
+    else:
+        a = b = c = d = filled(x, 1.0)
+        for k in range(0, last, 2):
+            y, z = load(panels, (panel, k, 0)), load(panels, (panel, k + 1, 0))
+            a = a * _pair_factor(form, constants, z * x[i, k], y * x[i, k + 1])
+            b = b * _pair_factor(form, constants, z * x[j, k], y * x[j, k + 1])
+            c = c * _pair_factor(form, constants, z * x[m, k], y * x[m, k + 1])
+            d = d * _pair_factor(form, constants, z * x[n, k], y * x[n, k + 1])
+        if form == QUOTIENTS:
+            return scale / a, scale / b, scale / c, scale / d
+        return a * scale, b * scale, c * scale, d * scale
+    return _powers_of_two((a, b, c, d), width(x) == 16)
+
+
+@compile_loop
+def kernel_pass(
+    form: int,
+    constants: tuple[float, float, float],
+    points: np.ndarray,
     centres: np.ndarray,
-    columns: np.ndarray,
-    scale: float,
-    weights: np.ndarray,
-    total: np.ndarray,
-    carry: np.ndarray,
-) -> None:
-    """Add Σⱼ weights[j]·exp(scale·‖centres[j] − columns[:, i]‖²) to total + carry, for even d."""
-    part, s = np.zeros(len(total)), np.empty((4, len(total)))
-    for j in range(0, len(centres), 4):
-        _four_squares(centres, j, columns, s)
-        p, q, r, t = _four_weights(weights, j)
-        for i in range(len(part)):
-            a, b, c, d = _exp4(scale * s[0, i], scale * s[1, i], scale * s[2, i], scale * s[3, i])
-            part[i] += p * a + q * b + r * c + t * d
-        if (j + 4) % GROUP == 0 or j + 4 >= len(centres):
-            _absorb(part, total, carry)
-
-
-@_compile
-def gaussian_tile(centres: np.ndarray, columns: np.ndarray, scale: float, tile: np.ndarray) -> None:
-    """Fill tile[j, i] with exp(scale·‖centres[j] − columns[:, i]‖²), for even d."""
-    s = np.empty((4, columns.shape[1]))
-    for j in range(0, len(centres), 4):
-        _four_squares(centres, j, columns, s)
-        for i in range(columns.shape[1]):
-            s[0, i], s[1, i], s[2, i], s[3, i] = _exp4(
-                scale * s[0, i], scale * s[1, i], scale * s[2, i], scale * s[3, i]
-            )
-        for k in range(min(4, len(centres) - j)):
-            row = tile[j + k]
-            for i in range(len(row)):
-                row[i] = s[k, i]
-
-
-@_compile
-def _single_power_of_two(x: np.float32) -> np.float32:
-    x = x if x > np.float32(-80) else np.float32(-80)
-    shifted = x + np.float32(1.5 * 2**23 + 127)
-    r = x - (shifted - np.float32(1.5 * 2**23 + 127))
-    s, p = r * r, _SINGLE
-    value = (p[5] + r * p[4]) + s * ((p[3] + r * p[2]) + s * (p[1] + r * p[0]))
-    return value * _single_from_bits(np.int32(_single_to_bits(shifted) << 23))
-
-
-@functools.partial(_compile, reorder=True)
-def rough_powers_of_two(
     tile: np.ndarray,
-    row_weights: np.ndarray,
-    column_weights: np.ndarray,
-    at_rows: np.ndarray,
-    at_columns: np.ndarray,
+    slots: np.ndarray,
+    weights: np.ndarray,
+    sums: np.ndarray,
+    point_weights: np.ndarray,
+    at_centres: np.ndarray,
 ) -> None:
-    """Add the products of 2^tile with the weights on either side, in single precision."""
-    for j in range(len(tile)):
-        total, weight = np.float32(0), row_weights[j]
-        for i in range(tile.shape[1]):
-            value = _single_power_of_two(tile[j, i])
-            total += value * column_weights[i]
-            at_columns[i] += value * weight
-        at_rows[j] += total
+    """Go through the kernel values K of points against centres, in their precision.
 
-
-@_compile
-def gather(matrix: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
-    """Copy the submatrix of these rows and columns, several times as fast as NumPy."""
-    for i in range(len(rows)):
-        for j in range(len(rows)):
-            out[i, j] = matrix[rows[i], rows[j]]
-
-
-@_compile
-def _ranked(value: float, index: int) -> int:
-    """An integer that sorts like `value` and ends in `index`: an arg-max that vectorises."""
-    bits = _to_bits(value)
-    return ((bits ^ _MAGNITUDE if bits < 0 else bits) & ~_INDEX_MASK) | index
-
-
-@_compile
-def optimise_pairs(
-    matrix: np.ndarray,
-    residual: np.ndarray,
-    v: np.ndarray,
-    low: np.ndarray,
-    high: np.ndarray,
-    accuracy: float,
-    steps: int,
-) -> int:
-    """Sequential minimal optimisation of v and its residual, in place; returns the steps taken.
-
-    Each step raises the coefficient with the largest residual and lowers the partner that
-    promises the largest gain.
+    Unless they are empty: fill tile[slots] with K, add K @ weights to the compensated sum
+    sums[0] + sums[1], and add point_weights @ K to `at_centres`.
     """
-    size = len(v)
-    diagonal, cannot_rise, cannot_fall = np.zeros(size), np.zeros(size), np.zeros(size)
-    for k in range(size):
-        diagonal[k] = matrix[k, k] * (1 + 1e-15) + 1e-300  # keeps every curvature positive
-        cannot_rise[k] = 0.0 if v[k] < high[k] else np.inf
-        cannot_fall[k] = 0.0 if v[k] > low[k] else np.inf
-    i, j, move = 0, 0, 0.0
-    for step in range(steps + 1):
-        best = -_MAGNITUDE
-        for k in range(size):
-            value = residual[k] - move * (matrix[i, k] - matrix[j, k])
-            residual[k] = value
-            best = max(best, _ranked(value - cannot_rise[k], k))
-        i = best & _INDEX_MASK
-        top, own = residual[i] - cannot_rise[i], diagonal[i]
-        best = 0
-        for k in range(size):
-            lead = top - residual[k] - cannot_fall[k]
-            gain = lead * lead / abs(own + diagonal[k] - 2 * matrix[i, k])
-            bits = (_to_bits(gain) & ~_INDEX_MASK) | k
-            best = max(best, bits if lead > accuracy else 0)
-        if best == 0 or step == steps:
-            return step
-        j = best & _INDEX_MASK
-        room_i, room_j = high[i] - v[i], v[j] - low[j]
-        move = (top - residual[j]) / abs(own + diagonal[j] - 2 * matrix[i, j])
-        move = min(move, min(room_i, room_j))
-        v[i] = high[i] if move == room_i else min(v[i] + move, high[i])
-        v[j] = low[j] if move == room_j else max(v[j] - move, low[j])
-        cannot_fall[i] = 0.0 if v[i] > low[i] else np.inf
-        cannot_rise[j] = 0.0 if v[j] < high[j] else np.inf
-        cannot_rise[i] = 0.0 if v[i] < high[i] else np.inf
-        cannot_fall[j] = 0.0 if v[j] > low[j] else np.inf
-    return steps
+    lanes, (count, depth) = width(points), points.shape
+    # Centres are transposed to panels of one a lane, about as many as the first-level cache holds.
+    held = min(PANELS * (1 + 32 // depth), len(centres) // lanes + 1)
+    panels, total, carry = np.zeros((held, depth, lanes), points.dtype), sums[0], sums[1]
+    for start in range(0, len(centres), held * lanes):
+        size = min(held * lanes, len(centres) - start)
+        for j in range(size):
+            for k in range(depth):
+                panels[j // lanes, k, j % lanes] = centres[start + j, k]
+        for first in range(0, count, 4):
+            rows = _four_from(first, count)
+            e, f, g, h = _four_weights(point_weights, first)
+            for group in range(0, size, PANELS * lanes):
+                p = q = r = s = filled(points, 0.0)
+                for j in range(group, min(group + PANELS * lanes, size), lanes):
+                    a, b, c, d = _kernel_values(form, constants, points, rows, panels, j // lanes)
+                    at = (start + j,)
+                    if len(tile):
+                        store_within(tile, (slots[rows[0]], start + j), a)
+                        store_within(tile, (slots[rows[1]], start + j), b)
+                        store_within(tile, (slots[rows[2]], start + j), c)
+                        store_within(tile, (slots[rows[3]], start + j), d)
+                        continue
+                    w = load_within(weights, at)
+                    p, q, r, s = p + w * a, q + w * b, r + w * c, s + w * d
+                    if len(at_centres):
+                        back = a * e + b * f + c * g + d * h
+                        store_within(at_centres, at, load_within(at_centres, at) + back)
+                if len(weights):
+                    parts = lane_sum(p), lane_sum(q), lane_sum(r), lane_sum(s)
+                    for k in range(min(4, count - first)):
+                        _add_exactly(parts[k], total, carry, first + k)

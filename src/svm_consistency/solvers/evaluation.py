@@ -10,16 +10,16 @@ import numpy as np
 from svm_consistency.kernels import FourierKernel, Kernel
 from svm_consistency.solvers.threads import share, slices
 
-Tiles = Callable[[np.ndarray, np.ndarray], np.ndarray]
-
 HAS_LONG_DOUBLE = np.finfo(np.longdouble).nmant >= 63
 TILE = 2**15  # entries, to fit the second-level cache
+STRIP = 256  # rows of the kernel matrix that `product` takes at a time
+READING = 4e-10  # seconds to read a stored kernel value
 SUM_ROUNDOFFS = 16  # 12 within a group of terms, the rest for its total and for scaled weights
 
 
 @functools.cache
 def loops() -> ModuleType:
-    """The compiled loops, imported late because numba takes a while to load."""
+    """The compiled loops over kernel values, imported late because numba takes a while to load."""
     from svm_consistency.solvers import compiled
 
     return compiled
@@ -31,39 +31,29 @@ def roundoff(dtype: type | np.dtype) -> float:
     return float(np.finfo(dtype).epsneg)
 
 
-def matrix_sums(matrix: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """weights @ matrix, as accurate as `Evaluator.sums`."""
-    total, carry = np.zeros((2, matrix.shape[1]))
-    loops().accumulate(matrix, weights, False, total, carry)
-    return total + carry
-
-
-def symmetric_product(
-    both_ways: Callable[[slice, slice, np.ndarray, np.ndarray], None],
-    weights: np.ndarray,
-    seconds: float,
+def matrix_sums(
+    matrix: np.ndarray, weights: np.ndarray, rows: np.ndarray | None = None
 ) -> np.ndarray:
-    """K @ weights from the tiles of one triangle of K, skipping those that meet only zeros.
+    """weights @ matrix[rows], by default with all rows, as accurate as `Evaluator.sums`."""
+    used = np.flatnonzero(weights)
+    rows, weights = used if rows is None else rows[used], weights[used]
 
-    `both_ways(rows, columns, at_rows, at_columns)` adds a tile's product with the weights of its
-    columns to `at_rows`, and that with the weights of its rows to `at_columns`.
-    """
-    count = len(weights)
-    used = int(np.flatnonzero(weights).max(initial=0)) + 1
+    def part(some: slice) -> np.ndarray:
+        sums = np.zeros((2, matrix.shape[1]))
+        loops().accumulate(matrix, rows[some], weights[some], *sums)
+        return sums
 
-    def strip(rows: slice) -> np.ndarray:
-        total = np.zeros(count - rows.start, weights.dtype)
-        own, later = np.split(total, [rows.stop - rows.start])
-        both_ways(rows, rows, own, np.zeros_like(own))
-        for part in slices(len(later), 512):
-            both_ways(rows, slice(rows.stop + part.start, rows.stop + part.stop), own, later[part])
-        return total
+    batches = slices(max(len(rows), 1), max(256, 2**20 // matrix.shape[1]))
+    return merged(share(part, batches, len(rows) * matrix.shape[1] * READING))
 
-    result, strips = np.zeros(count), slices(used, 192)
-    for batch in slices(len(strips), 32):
-        for total in share(strip, strips[batch], 192 * len(strips[batch]) * count * seconds / 2):
-            result[count - len(total) :] += total
-    return result
+
+def merged(sums: list[np.ndarray]) -> np.ndarray:
+    """The value of several compensated sums together, each a total and a carry."""
+    total, carry = sums[0]
+    for other_total, other_carry in sums[1:]:
+        two_sum(other_total, total, carry)
+        carry += other_carry
+    return total + carry
 
 
 def _fast_exp(values: np.ndarray) -> np.ndarray:
@@ -81,7 +71,6 @@ class Evaluator:
     """
 
     dtype: type = np.float64
-    tiles_hold_exponents = False
 
     def __init__(self, kernel: Kernel, dimension: int) -> None:
         self.kernel = copy.copy(kernel)
@@ -100,53 +89,55 @@ class Evaluator:
         roundoffs = self.kernel.rounding(points) + SUM_ROUNDOFFS * self.kernel.diagonal(points)
         return np.sqrt(roundoff(self.dtype) * np.abs(roundoffs))
 
-    def matrix(
-        self, centres: np.ndarray, points: np.ndarray, out: np.ndarray | None = None
-    ) -> np.ndarray:
+    def matrix(self, centres: np.ndarray, points: np.ndarray) -> np.ndarray:
         """The kernel matrix, with a row for each centre."""
-        result = np.empty((len(centres), len(points)), self.dtype) if out is None else out
-        tile_of = self._tiles(points)
-
-        def fill(rows: slice) -> None:
-            space = result[rows]
-            if (tile := tile_of(centres[rows], space)) is not space:
-                space[:] = tile
-            if self.tiles_hold_exponents:
-                loops().exponentiate(result[rows].reshape(-1))
-
-        height = max(TILE // len(points), min(4 * points.shape[1], 256), 16) // 4 * 4
-        share(fill, slices(len(centres), height), result.size * self.seconds)
+        result = np.empty((len(centres), len(points)), points.dtype)
+        self.fill(centres, points, result, np.arange(len(centres)))
         return result
+
+    def fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray) -> None:
+        """Write the kernel matrix to the start of the rows `slots` of `out`."""
+        share(
+            lambda rows: self._fill(centres[rows], points, out, slots[rows]),
+            slices(len(centres), self._tile_height(points)),
+            len(centres) * len(points) * self.seconds,
+        )
 
     def square_matrix(self, points: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """The kernel matrix of one set of points, from one triangle where that pays."""
-        if self.seconds < 2e-9 or len(points) < 300:
-            return self.matrix(points, points, out)
-        result = np.empty((len(points), len(points)), self.dtype) if out is None else out
+        count = len(points)
+        result = np.empty((count, count), points.dtype) if out is None else out
+        if self.seconds < 2e-9 or count < 300 or self.dtype is not np.float64:
+            self.fill(points, points, result, np.arange(count))
+            return result
 
         def fill(rows: slice) -> None:
-            strip = self.matrix(points[: rows.stop], points[rows])
-            result[: rows.stop, rows], result[rows, : rows.stop] = strip, strip.T
+            self.fill(points[rows], points[: rows.stop], result, np.arange(count)[rows])
+            loops().mirror(result, rows.start, rows.stop)
 
-        share(fill, slices(len(points), 128), result.size * self.seconds / 2)
+        share(fill, slices(count, 128)[::-1], result.size * self.seconds / 2)
         return result
 
     def sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Σⱼ weights[j]·k(centres[j], x) for each point x."""
-        total: np.ndarray = np.zeros(len(points), self.dtype)
-        width = max(256, TILE // max(len(centres), 16))
-        groups = slices(len(centres), TILE // width)
+        total: np.ndarray = np.empty(len(points), self.dtype)
 
         def fill(rows: slice) -> None:
-            tile_of, carry = self._tiles(points[rows]), np.zeros_like(total[rows])
-            space = np.empty((TILE // width, len(carry)))
-            for group in groups:
-                tile = tile_of(centres[group], space[: group.stop - group.start])
-                self._accumulate(tile, weights[group], total[rows], carry)
-            total[rows] += carry
+            total[rows] = self._sums(points[rows], centres, weights)
 
-        share(fill, slices(len(points), width), len(points) * len(centres) * self.seconds)
+        chunks = slices(len(points), self._chunk_length(points, centres))
+        share(fill, chunks, len(points) * len(centres) * self.seconds)
         return total
+
+    def sums_seconds(self, points: int, centres: int) -> float:
+        """The rough cost of `sums`."""
+        return points * centres * self.seconds
+
+    def function(
+        self, centres: np.ndarray, weights: np.ndarray, count: int
+    ) -> Callable[[np.ndarray], np.ndarray]:
+        """`sums` as a function of the points, to be called on about `count` of them in all."""
+        return lambda points: self.sums(points, centres, weights)
 
     def sum_errors(
         self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray
@@ -154,31 +145,72 @@ class Evaluator:
         """A bound on the error of `sums` at each point."""
         return self.rounding(points) * (np.abs(weights) @ self.rounding(centres))
 
-    def rough_product(self, points: np.ndarray, weights: np.ndarray, error: float) -> np.ndarray:
-        """K @ weights with no error bound, from kernel values that may err by about `error`.
+    def product(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """K @ weights from one triangle of K, where the weights are those of the first rows."""
+        count, padded = len(points), np.zeros(len(points), points.dtype)
+        padded[: len(weights)] = weights
 
-        It is quickest if the rows of zero weight come last.
-        """
+        def strip(rows: slice) -> np.ndarray:
+            total, later = np.zeros(count - rows.start, points.dtype), slice(rows.stop, None)
+            own, at_later = np.split(total, [rows.stop - rows.start])
+            own += self._sums(points[rows], points[rows], padded[rows])
+            own += self._both_ways(points[rows], padded[rows], points[later], padded[later], at_later)
+            return total
 
-        def both_ways(
-            rows: slice, columns: slice, at_rows: np.ndarray, at_columns: np.ndarray
-        ) -> None:
-            tile = self.matrix(points[rows], points[columns])
-            at_rows += tile @ weights[columns]
-            at_columns += weights[rows] @ tile
+        result, strips = np.zeros(count), slices(len(weights), STRIP)
+        for batch in slices(len(strips), 32):
+            seconds = STRIP * len(strips[batch]) * count * self.seconds / 2
+            for total in share(strip, strips[batch], seconds):
+                result[count - len(total) :] += total
+        return result
 
-        return symmetric_product(both_ways, weights, self.seconds)
+    def product_errors(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """A bound on the error of `product`, whose sums are longer than those of `sums`."""
+        terms = STRIP + 2 * len(points) / STRIP
+        return self.sum_errors(points, points[: len(weights)], weights) * (1 + terms / SUM_ROUNDOFFS)
 
-    def _tiles(self, points: np.ndarray) -> Tiles:
-        """A function from centres, and space that it may use, to their tile against `points`."""
-        return lambda centres, _: np.ascontiguousarray(
-            self.kernel.gram(centres, points), dtype=self.dtype
-        )
+    def single_error(self, points: np.ndarray) -> float:
+        """The typical relative error if the points are cast to float32; infinite if they may not be."""
+        return np.inf
+
+    def _tile_height(self, points: np.ndarray) -> int:
+        return max(TILE // len(points), min(4 * points.shape[1], 256), 16)
+
+    def _chunk_length(self, points: np.ndarray, centres: np.ndarray) -> int:
+        return max(256, TILE // max(len(centres), 16))
+
+    def _fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray) -> None:
+        out[slots, : len(points)] = self._tile(centres, points)
+
+    def _tile(self, centres: np.ndarray, points: np.ndarray) -> np.ndarray:
+        return np.ascontiguousarray(self.kernel.gram(centres, points), dtype=self.dtype)
+
+    def _sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        total, carry = np.zeros((2, len(points)), self.dtype)
+        for group in slices(len(centres), max(16, TILE // len(points))):
+            self._accumulate(self._tile(centres[group], points), weights[group], total, carry)
+        return total + carry
+
+    def _both_ways(
+        self,
+        points: np.ndarray,
+        point_weights: np.ndarray,
+        centres: np.ndarray,
+        weights: np.ndarray,
+        at_centres: np.ndarray,
+    ) -> np.ndarray:
+        """Return K @ weights, and add point_weights @ K to `at_centres`."""
+        total = np.zeros(len(points))
+        for group in slices(len(centres), STRIP):
+            tile = self._tile(points, centres[group])
+            total += tile @ weights[group]
+            at_centres[group] += point_weights @ tile
+        return total
 
     def _accumulate(
         self, tile: np.ndarray, weights: np.ndarray, total: np.ndarray, carry: np.ndarray
     ) -> None:
-        loops().accumulate(tile, weights, self.tiles_hold_exponents, total, carry)
+        loops().accumulate(tile, np.arange(len(tile)), weights, total, carry)
 
 
 class PairwiseEvaluator(Evaluator):
@@ -212,10 +244,11 @@ class LongDoubleEvaluator(PairwiseEvaluator):
     ) -> None:
         for group in slices(len(tile), 12):
             part = np.dot(weights[group], tile[group])
-            _two_sum(part, total, carry)
+            two_sum(part, total, carry)
 
 
-def _two_sum(part: np.ndarray, total: np.ndarray, carry: np.ndarray) -> None:
+def two_sum(part: np.ndarray, total: np.ndarray, carry: np.ndarray) -> None:
+    """Add `part` to `total`, and what that rounds away to `carry`."""
     new = total + part
     kept = new - total
     carry += (total - (new - kept)) + (part - kept)

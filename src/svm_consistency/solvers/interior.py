@@ -9,10 +9,15 @@ from typing import Protocol
 import numpy as np
 import scipy
 
-from svm_consistency.solvers.threads import share, slices
+from svm_consistency.solvers.features import Features
 
 MAX_STEPS = 150
 PATIENCE = 12  # steps without progress
+
+
+def factoring_seconds(size: int) -> float:
+    """The rough cost of `cholesky`."""
+    return 6e-5 + 4e-9 * size**2 + 1e-11 * size**3
 
 
 def cholesky(matrix: np.ndarray, shift: np.ndarray | float = 0.0) -> np.ndarray:
@@ -33,17 +38,6 @@ def cholesky_solve(factor: np.ndarray, right: np.ndarray) -> np.ndarray:
     return triangular(factor, triangular(factor, right, lower=1), lower=1, trans=1)
 
 
-def gram_of_rows(rows: np.ndarray, scales: np.ndarray) -> np.ndarray:
-    """Σ scales[i]²·rows[i]ᵀrows[i]."""
-
-    def part(chunk: slice) -> np.ndarray:
-        scaled = rows[chunk] * scales[chunk, None]
-        return scaled.T @ scaled
-
-    height = max(512, len(rows) // 8 + 1)
-    return np.sum(share(part, slices(len(rows), height), rows.size * rows.shape[1] / 2e10), axis=0)
-
-
 class System(Protocol):
     """The linear algebra of a Newton step. `primal` holds the unknowns beside α."""
 
@@ -60,25 +54,32 @@ class System(Protocol):
 
 
 class Factored:
-    """Q = AAᵀ for rows A = y·Z. w is an unknown of its own, so huge multipliers cannot blur it."""
+    """Q = AAᵀ for rows A = y·U. w is an unknown of its own, so huge multipliers cannot blur it.
 
-    def __init__(self, features: np.ndarray, y: np.ndarray) -> None:
-        self.rows = np.column_stack([features, np.ones(len(y))]) * y[:, None]
-        self.primal = np.zeros(self.rows.shape[1])  # w, then b
-        self.penalised = np.append(np.ones(features.shape[1]), 0)
+    `settled` is Σα·A over any further rows, whose multipliers stay as they are.
+    """
+
+    def __init__(self, features: Features, y: np.ndarray, settled: np.ndarray | float = 0) -> None:
+        self.features, self.y, self.settled = features, y, settled
+        self.primal = np.zeros(features.rank + 1)  # w, then b
+        self.penalised = np.append(np.ones(features.rank), 0)
 
     def margins(self, alpha: np.ndarray) -> tuple[np.ndarray, float]:
-        self.mismatch = alpha @ self.rows - self.penalised * self.primal
+        pull = self.features.combine(self.y * alpha) + self.settled
+        self.mismatch = pull - self.penalised * self.primal
         in_w, imbalance = self.mismatch[:-1], abs(self.mismatch[-1])
-        return self.rows @ self.primal, in_w @ in_w + 2 * imbalance * (1 + abs(self.primal[-1]))
+        unaccounted = in_w @ in_w + 2 * imbalance * (1 + abs(self.primal[-1]))
+        return self.y * self.features.times(self.primal), unaccounted
 
     def factorise(self, curvature: np.ndarray) -> None:
-        self.compliance = 1 / curvature
-        self.factor = cholesky(gram_of_rows(self.rows, np.sqrt(self.compliance)), self.penalised)
+        compliance = 1 / curvature
+        self.signed = self.y * compliance
+        self.factor = cholesky(self.features.gram(compliance), self.penalised)
 
     def solve(self, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        step = cholesky_solve(self.factor, (self.compliance * right) @ self.rows + self.mismatch)
-        return self.compliance * (right - self.rows @ step), step
+        pull = self.features.combine(self.signed * right) + self.mismatch
+        step = cholesky_solve(self.factor, pull)
+        return self.signed * (self.y * right - self.features.times(step)), step
 
 
 class Dense:
@@ -107,10 +108,14 @@ class Dense:
 class Iterate:
     """The best point of a run."""
 
-    alpha: np.ndarray
+    room: np.ndarray
+    price: np.ndarray
     primal: np.ndarray
-    pressure: np.ndarray  #: price over room, for the bound 0 and, in a second row, for the box
     gap: float
+
+    @property
+    def alpha(self) -> np.ndarray:
+        return self.room[0]
 
 
 def cold_start(size: np.ndarray, box: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -144,7 +149,7 @@ def interior_point(
     `price` holds the multipliers of those bounds.
     """
     side = np.array([1.0, -1.0])[: len(room)]
-    best, least, waited = Iterate(room[0], system.primal, price / room, np.inf), np.inf, 0
+    best, least, waited = Iterate(room, price, system.primal, np.inf), np.inf, 0
     peak, initial = 0.0, room[0].sum()
     for _ in range(MAX_STEPS):
         alpha = room[0]
@@ -156,7 +161,7 @@ def interior_point(
         waited = 0 if gap < 0.9 * least or not peak / 2 < total < 2 * peak else waited + 1
         peak = total if waited == 0 else peak
         if gap < least or gap > 1e-2 < least:
-            best, least = Iterate(alpha, system.primal, pressure, gap), gap
+            best, least = Iterate(room, price, system.primal, gap), gap
         if not gap > accuracy or waited > (PATIENCE if least > 1e-8 else 2):
             break
         if total > 30 * initial and gap > 0.1:  # growing is slow, and shrinking is quick

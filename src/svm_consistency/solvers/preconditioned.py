@@ -7,8 +7,9 @@ fixed and solves for the other part exactly; Anderson's method extrapolates from
 import numpy as np
 
 from svm_consistency.solvers.evaluation import Evaluator
+from svm_consistency.solvers.features import Stored
 from svm_consistency.solvers.interior import cholesky
-from svm_consistency.solvers.least_squares import SquaredSlack, StoredFeatures
+from svm_consistency.solvers.least_squares import SquaredSlack
 from svm_consistency.solvers.pivots import Basis, spread
 from svm_consistency.solvers.problem import Problem
 
@@ -22,7 +23,7 @@ def likely_support(problem: Problem, evaluator: Evaluator, points: np.ndarray) -
     if problem.size > 10_000:
         features, rest = _split_kernel(problem, evaluator, points, density=1.5)
         model = SquaredSlack(features, problem.y, 1 / (1 / problem.cost + rest))
-        slack = model.minimise(np.zeros(features.basis.rank + 1), np.ones(problem.size))[1]
+        slack = model.minimise(np.zeros(features.rank + 1), np.ones(problem.size))[1]
         is_near = slack > -0.1 - 1.5 * np.sqrt(rest / problem.diagonal)
         if 0 < is_near.mean() < 0.8:  # a smaller saving is not worth the risk of a miss
             return np.flatnonzero(is_near)
@@ -36,7 +37,7 @@ def _tolerated_error(problem: Problem) -> float:
 
 def _split_kernel(
     problem: Problem, evaluator: Evaluator, points: np.ndarray, density: float
-) -> tuple[StoredFeatures, np.ndarray]:
+) -> tuple[Stored, np.ndarray]:
     """Features on some density·√n rows, more for a small ridge, and the diagonal that they miss."""
     stiff = np.clip(np.mean(problem.cost * problem.diagonal) / 2, 0.1, 100) ** 0.25
     rank = min(density * stiff * problem.size**0.5, LARGEST_FACTOR / problem.size, 2500)
@@ -45,7 +46,7 @@ def _split_kernel(
     matrix = evaluator.square_matrix(points[rows])
     factor = np.tril(cholesky(matrix, (1e-6 if is_moderate else 1e-11) * matrix.diagonal()))
     basis = Basis(evaluator, rows, points[rows], np.ascontiguousarray(factor))
-    features = StoredFeatures(basis, points, np.float32 if is_moderate else np.float64)
+    features = Stored.from_basis(basis, points, np.float32 if is_moderate else np.float64)
     coordinates = features.matrix[:, :-1]
     return features, np.maximum(
         problem.diagonal - np.einsum("ij,ij->i", coordinates, coordinates), 0
@@ -54,21 +55,24 @@ def _split_kernel(
 
 def approach_two_norm(problem: Problem, evaluator: Evaluator, points: np.ndarray) -> np.ndarray:
     """Signed multipliers close to the optimum. The caller certifies them, or goes on from there."""
-    y, ridge, tolerated = problem.y, problem.ridge(problem.cost), _tolerated_error(problem)
+    y, ridge, rough = problem.y, problem.ridge(problem.cost), points
+    if evaluator.single_error(points) < _tolerated_error(problem):
+        rough = points.astype(np.float32)
     features, rest = _split_kernel(problem, evaluator, points, density=6)
     # The rest acts like a ridge; allowing for that keeps the steps from overshooting.
     stiffness = ridge + 3 * (rest + rest.mean())
     model = SquaredSlack(features, y, 1 / stiffness)
 
     v, values, guess = np.zeros((3, problem.size))
-    primal, targets, slack = np.zeros(features.basis.rank + 1), *np.ones((2, problem.size))
+    primal, targets, slack = np.zeros(features.rank + 1), *np.ones((2, problem.size))
     history: list[np.ndarray] = []
     best, least, waited = v, np.inf, 0
     for _ in range(MAX_STEPS):
         primal, slack = model.minimise(primal, slack)
         previous, v = v, y * np.maximum(slack, 0) / stiffness
         order = np.argsort(v == previous, kind="stable")
-        values[order] += evaluator.rough_product(points[order], (v - previous)[order], tolerated)
+        moved = order[: np.count_nonzero(v != previous)]
+        values[order] += evaluator.product(rough[order], (v - previous)[moved])
 
         low_rank_values = targets - slack - y * primal[-1]
         next_targets = 1 + y * ((stiffness - ridge) * v - values) + low_rank_values

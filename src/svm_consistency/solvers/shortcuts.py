@@ -1,5 +1,7 @@
 """Faster evaluators for particular kernels, and the choice among all evaluators."""
 
+from abc import ABC, abstractmethod
+
 import numpy as np
 
 from svm_consistency.kernels import Gaussian, Kernel, StrongFourier, WeakFourier
@@ -7,115 +9,115 @@ from svm_consistency.kernels.fourier import TWO_PI, TWO_PI_TAIL
 from svm_consistency.solvers.evaluation import (
     HAS_LONG_DOUBLE,
     SUM_ROUNDOFFS,
+    TILE,
     Evaluator,
     PairwiseEvaluator,
-    Tiles,
     loops,
     roundoff,
-    symmetric_product,
 )
-from svm_consistency.solvers.threads import share, slices
+from svm_consistency.solvers.threads import slices
+
+LOG2_E = 1.4426950408889634
 
 
-class GaussianByDifferences(Evaluator):
-    """The Gaussian kernel's formula, compiled. Points are padded to an even dimension."""
+class CompiledEvaluator(Evaluator, ABC):
+    """A kernel that is one of the formulas of `compiled.kernel_pass`, in either precision."""
+
+    @abstractmethod
+    def _formula(self) -> tuple[int, tuple[float, float, float]]:
+        """The formula and its constants."""
+
+    def _tile_height(self, points: np.ndarray) -> int:
+        return max(4 * TILE // len(points), 128)
+
+    def _chunk_length(self, points: np.ndarray, centres: np.ndarray) -> int:
+        # Each chunk transposes the centres anew, yet there must be chunks for all threads.
+        return max(min(len(points) // 16 + 1, 1024), 256, 4 * TILE // max(len(centres), 16))
+
+    def _fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray) -> None:
+        none = np.empty(0, out.dtype)
+        arguments = out, slots, none, np.empty((2, 0)), none, none
+        loops().kernel_pass(*self._formula(), centres, points, *arguments)
+
+    def _sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return self._both_ways(points, weights[:0], centres, weights, weights[:0])
+
+    def _both_ways(
+        self,
+        points: np.ndarray,
+        point_weights: np.ndarray,
+        centres: np.ndarray,
+        weights: np.ndarray,
+        at_centres: np.ndarray,
+    ) -> np.ndarray:
+        sums, no_tile = np.zeros((2, len(points))), np.empty((0, 0), points.dtype)
+        arguments = no_tile, np.arange(0), weights, sums, point_weights, at_centres
+        loops().kernel_pass(*self._formula(), points, centres, *arguments)
+        return sums[0] + sums[1]
+
+
+class GaussianByDifferences(CompiledEvaluator):
+    """The Gaussian kernel by its own formula."""
 
     def __init__(self, kernel: Gaussian, dimension: int) -> None:
         super().__init__(kernel, dimension)
         self.sigma = float(kernel.sigma)
-        self.seconds = (1 + 0.1 * dimension) * 1e-9
+        self.seconds = (1 + 0.13 * dimension) * 1e-9
 
-    def lift(self, X: np.ndarray) -> np.ndarray:
-        lifted = np.zeros((len(X), X.shape[1] + X.shape[1] % 2))
-        lifted[:, : X.shape[1]] = X
-        return lifted
+    def rounding(self, points: np.ndarray) -> np.ndarray:
+        # As the kernel's, and one more roundoff for the change to base 2.
+        roundoffs = self.kernel.rounding(points[:1]) + 1 + SUM_ROUNDOFFS
+        return np.full(len(points), np.sqrt(roundoff(float) * roundoffs))
 
-    def sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        total, carry = np.zeros((2, len(points)))
+    def single_error(self, points: np.ndarray) -> float:
+        is_in_range = 1e-10 < self.sigma < 1e10
+        return roundoff(np.float32) * (1 + self.sigma * np.abs(points).max()) if is_in_range else np.inf
 
-        def fill(rows: slice) -> None:
-            columns = points[rows].T.copy()
-            loops().gaussian_sums(
-                centres, columns, -(self.sigma**2), weights, total[rows], carry[rows]
-            )
-
-        # At most 24 KB of columns and working arrays, for the first-level cache.
-        width = 8 * max(384 // (points.shape[1] + 5), 16)
-        share(fill, slices(len(points), width), len(points) * len(centres) * self.seconds)
-        return total + carry
-
-    def rough_product(self, points: np.ndarray, weights: np.ndarray, error: float) -> np.ndarray:
-        other = GaussianByProducts(Gaussian(self.sigma), points.mean(axis=0))
-        if other.suits(points):
-            return other.rough_product(other.lift(points), weights, error)
-        return super().rough_product(points, weights, error)
-
-    def _tiles(self, points: np.ndarray) -> Tiles:
-        columns = points.T.copy()
-
-        def tile_of(centres: np.ndarray, space: np.ndarray) -> np.ndarray:
-            loops().gaussian_tile(centres, columns, -(self.sigma**2), space)
-            return space
-
-        return tile_of
+    def _formula(self) -> tuple[int, tuple[float, float, float]]:
+        return loops().DIFFERENCES, (-(self.sigma**2) * LOG2_E, 0.0, 0.0)
 
 
-class GaussianByProducts(Evaluator):
-    """The Gaussian's exponent as one matrix product, of rows lifted to (√2 z, −‖z‖², 1).
+class GaussianByProducts(CompiledEvaluator):
+    """The Gaussian's exponent as 2⟨z, z′⟩ − ‖z‖² − ‖z′‖², where z = σ(x − origin).
 
-    Here z = σ(x − origin). The product cancels, so the error grows with ‖z‖.
+    That takes a third of the time a coordinate, but it cancels, so the error grows with ‖z‖.
     """
 
-    tiles_hold_exponents = True
     REACH = 1e5  # the largest ‖z‖ for which the exponent keeps some digits
 
     def __init__(self, kernel: Gaussian, origin: np.ndarray) -> None:
         super().__init__(kernel, len(origin))
         self.sigma, self.origin = float(kernel.sigma), origin
-        self.seconds = (1 + 0.05 * len(origin)) * 1e-9
+        self.seconds = (1 + 0.045 * len(origin)) * 1e-9
 
     def suits(self, X: np.ndarray) -> bool:
         """Whether these points are within reach."""
         return bool(self.sigma * np.abs(X - self.origin).max() * X.shape[1] ** 0.5 < self.REACH)
 
     def lift(self, X: np.ndarray) -> np.ndarray:
-        lifted = np.ones((len(X), X.shape[1] + 2))
-        z = lifted[:, :-2]
-        np.subtract(X, self.origin, out=z)
-        z *= self.sigma * np.sqrt(2)
+        z = X - self.origin
+        z *= self.sigma * np.sqrt(2 * LOG2_E)
         # Training points are within reach. Others are clipped where all their values are 0.
         np.clip(z, -10 * self.REACH, 10 * self.REACH, out=z)
-        lifted[:, -2] = -0.5 * np.einsum("ij,ij->i", z, z)
+        lifted = np.empty((len(X), X.shape[1] + 1))
+        lifted[:, :-1], lifted[:, -1] = z, -0.5 * np.einsum("ij,ij->i", z, z)
         return lifted
 
     def rounding(self, points: np.ndarray) -> np.ndarray:
         # The exponent −s errs by (2d + 10)(‖z‖ + ‖z′‖)² roundoffs, and since ‖z′‖ ≤ ‖z‖ + √s,
         # exp(−s)(‖z‖ + ‖z′‖)² ≤ (2‖z‖ + 1)(2‖z′‖ + 1).
-        spread = (2 * points.shape[1] + 6) * (2 * np.sqrt(-points[:, -2]) + 1) ** 2
+        spread = (2 * points.shape[1] + 8) * (2 * np.sqrt(-points[:, -1] / LOG2_E) + 1) ** 2
         return np.sqrt(roundoff(float) * (spread + 3 + SUM_ROUNDOFFS))
 
-    def _tiles(self, points: np.ndarray) -> Tiles:
-        columns = points.T.copy()
-        columns[-2], columns[-1] = points[:, -1], points[:, -2]
-        return lambda centres, space: np.matmul(centres, columns, out=space)
+    def single_error(self, points: np.ndarray) -> float:
+        is_in_range = points[:, -1].min() > -1e5
+        return roundoff(np.float32) * (1 - points[:, -1].mean() / LOG2_E) if is_in_range else np.inf
 
-    def rough_product(self, points: np.ndarray, weights: np.ndarray, error: float) -> np.ndarray:
-        if roundoff(np.float32) * (1 - points[:, -2].mean()) > error:
-            return super().rough_product(points, weights, error)
-        left, single = (points * np.log2(np.e)).astype(np.float32), weights.astype(np.float32)
-        right = points.T.astype(np.float32, order="C")
-        right[[-2, -1]] = right[[-1, -2]]
-
-        def both_ways(
-            rows: slice, columns: slice, at_rows: np.ndarray, at_columns: np.ndarray
-        ) -> None:
-            tile = left[rows] @ right[:, columns]
-            loops().rough_powers_of_two(tile, single[rows], single[columns], at_rows, at_columns)
-
-        return symmetric_product(both_ways, single, self.seconds / 3)
+    def _formula(self) -> tuple[int, tuple[float, float, float]]:
+        return loops().PRODUCTS, (0.0, 0.0, 0.0)
 
 
-class FourierByProducts(Evaluator):
+class FourierByProducts(CompiledEvaluator):
     """Both Fourier kernels from products of two numbers that `lift` finds for each coordinate.
 
     The strong kernel needs sin((x − y)/2), and the weak one exp(±(x − y)/q).
@@ -126,38 +128,28 @@ class FourierByProducts(Evaluator):
         self.q, self.is_strong = float(kernel.q), isinstance(kernel, StrongFourier)
         self.peak = float(kernel.diagonal(np.zeros((1, dimension)))[0])
         self.steepness = 2 * self.q**0.5 / (1 - self.q) if self.is_strong else 2 * np.pi / self.q
-        self.seconds = (1 + 1.5 * dimension) * 1e-9
+        self.seconds = (0.5 + 0.23 * dimension) * 1e-9
 
     def lift(self, X: np.ndarray) -> np.ndarray:
         if self.is_strong:
-            return np.stack([np.sin(X / 2), np.cos(X / 2)], axis=2).reshape(len(X), -1)
-        return np.stack([np.exp(X / self.q), np.exp(-X / self.q)], axis=2).reshape(len(X), -1)
+            pairs = np.stack([np.sin(X / 2), np.cos(X / 2)], axis=2) * self.steepness**0.5
+        else:
+            pairs = np.stack([np.exp(X / self.q), np.exp(-X / self.q)], axis=2)
+        return np.ascontiguousarray(pairs.reshape(len(X), 2 * X.shape[1]))
 
     def rounding(self, points: np.ndarray) -> np.ndarray:
         roundoffs = points.shape[1] / 2 * (24 + 8 * self.steepness) + SUM_ROUNDOFFS
         return np.full(len(points), np.sqrt(roundoff(float) * roundoffs * self.peak))
 
-    def _tiles(self, points: np.ndarray) -> Tiles:
-        pairs = points.T.reshape(-1, 2, len(points))[:, ::-1].copy()
+    def single_error(self, points: np.ndarray) -> float:
+        is_in_range = self.steepness < 50 and 1e-10 < self.peak < 1e10
+        return roundoff(np.float32) * (1 + self.steepness * self.is_strong) if is_in_range else np.inf
+
+    def _formula(self) -> tuple[int, tuple[float, float, float]]:
         if self.is_strong:
-            pairs *= [[self.steepness], [-self.steepness]]
+            return loops().QUOTIENTS, (self.peak, 0.0, 0.0)
         wrap = np.exp(-self.steepness)
-
-        def tile_of(centres: np.ndarray, space: np.ndarray) -> np.ndarray:
-            space[:] = self.peak
-            for k, pair in enumerate(pairs):
-                if self.is_strong:
-                    factor = centres[:, 2 * k : 2 * k + 2] @ pair
-                    factor *= factor
-                    factor += 1
-                    space /= factor
-                else:  # one formula for x ≤ y and one for x ≥ y; the smaller value is the right one
-                    ways = np.array([[1, wrap], [wrap, 1]]) / (1 + wrap)
-                    forward, back = (centres[:, 2 * k : 2 * k + 2] * way @ pair for way in ways)
-                    space *= np.minimum(forward, back, out=forward)
-            return space
-
-        return tile_of
+        return loops().MIXTURES, (self.peak, 1 / (1 + wrap), wrap / (1 + wrap))
 
 
 class WeakFourierOnCircle(Evaluator):
@@ -188,12 +180,17 @@ class WeakFourierOnCircle(Evaluator):
         return (total * (self.peak / (1 + wrap))).astype(np.float64)
 
 
-def fast_evaluator(kernel: Kernel, X: np.ndarray) -> Evaluator:
-    """The quickest float64 evaluator for these training points."""
+def fast_evaluator(kernel: Kernel, X: np.ndarray, error: float = 0.0) -> Evaluator:
+    """The quickest float64 evaluator for these training points.
+
+    One that gains little is taken only if its kernel values err by less than `error`.
+    """
     count, dimension = X.shape
     if type(kernel) is Gaussian:
-        if dimension > 20 and (products := GaussianByProducts(kernel, X.mean(axis=0))).suits(X):
-            return products
+        if dimension > 2 and (products := GaussianByProducts(kernel, X.mean(axis=0))).suits(X):
+            sample = products.lift(X[:: count // 100 + 1])
+            if dimension > 20 or np.mean(products.rounding(sample)) ** 2 < error:
+                return products
         return careful_evaluator(kernel, X)
     if type(kernel) is WeakFourier and dimension == 1 and count > 50:
         is_in_range = HAS_LONG_DOUBLE and kernel.q >= WeakFourierOnCircle.SMALLEST_Q

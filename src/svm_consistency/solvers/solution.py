@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from svm_consistency.kernels.base import as_points
 from svm_consistency.solvers.errors import PrecisionError
-from svm_consistency.solvers.evaluation import Evaluator
-from svm_consistency.solvers.threads import own_threads
+from svm_consistency.solvers.evaluation import TILE, Evaluator
+from svm_consistency.solvers.threads import own_threads, share, slices
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +30,15 @@ class Solution:
         if points.shape[1] != self.centres.shape[1]:
             raise ValueError(f"expected {self.centres.shape[1]} features, not {points.shape[1]}")
         evaluator.kernel.check_domain(points)
+        values = np.empty(len(points))
         with own_threads(), np.errstate(all="ignore"):
-            centres = evaluator.lift(self.centres)
-            sums = evaluator.sums(evaluator.lift(points), centres, self.coefficients)
-            values = (sums + self.intercept).astype(np.float64, copy=False)
+            sums = evaluator.function(evaluator.lift(self.centres), self.coefficients, len(points))
+
+            def fill(rows: slice) -> None:
+                values[rows] = sums(evaluator.lift(points[rows])) + self.intercept
+
+            chunks = slices(len(points), max(2048, TILE // points.shape[1]))
+            share(fill, chunks, len(points) * len(self.centres) * evaluator.seconds)
         if not np.isfinite(values).all():
             raise PrecisionError(f"{evaluator.kernel!r} overflows float64 on these points")
         return values

@@ -7,13 +7,16 @@ from numpy.typing import ArrayLike
 
 from svm_consistency.kernels import Gaussian, Kernel
 from svm_consistency.solvers.aggregation import SMALL
-from svm_consistency.solvers.certificate import Record, expand
+from svm_consistency.solvers.block import Block
+from svm_consistency.solvers.certificate import Record
 from svm_consistency.solvers.errors import NotSeparableError, PrecisionError
 from svm_consistency.solvers.evaluation import (
     HAS_LONG_DOUBLE,
     LongDoubleEvaluator,
     loops,
 )
+from svm_consistency.solvers.grid import GaussianOnGrid
+from svm_consistency.solvers.plane import PlaneMethod
 from svm_consistency.solvers.low_rank import solve_low_rank
 from svm_consistency.solvers.problem import pose
 from svm_consistency.solvers.shortcuts import careful_evaluator, fast_evaluator
@@ -61,11 +64,10 @@ def solve(
 def warm_up() -> None:
     """Compile all loops, or load them from numba's cache, so that no later fit has to."""
     solve(Gaussian(), [[0.0], [1.0]], [-1, 1])
-    evaluator = fast_evaluator(Gaussian(), np.eye(5))
-    evaluator.rough_product(evaluator.lift(np.eye(5)), np.ones(5), error=1.0)
+    single = np.ones((1, 1), np.float32)
+    careful_evaluator(Gaussian(), single).matrix(single, single)
     loops().exponentiate(np.zeros(1))
-    expand(evaluator, evaluator.lift(np.eye(5)), np.arange(5), np.ones(5))
-    loops().gather(np.eye(2), np.arange(2), np.eye(2))
+    Block(np.eye(2), *np.ones((4, 2))).part(np.arange(2))
 
 
 def _affordable_rank(seconds: float, size: int) -> int:
@@ -107,6 +109,9 @@ def _try_float64(record: Record, compact: bool) -> None:
         return record.is_certified or is_hopeless
 
     budget = size**2 * fast.seconds  # about what the working set needs on noisy labels
+    if problem.power and size>1200 and dimension==2 and type(problem.kernel) is Gaussian and GaussianOnGrid.suits(problem.kernel, problem.X):
+        PlaneMethod(record, GaussianOnGrid(problem.kernel, problem.X)).run()
+        if is_over(): return
     limit = (
         _affordable_rank(budget, size) if size > 1200 and (budget > 0.02 or dimension < 3) else 0
     )
@@ -116,7 +121,8 @@ def _try_float64(record: Record, compact: bool) -> None:
         has_low_rank = try_low_rank(limit)
         if is_over() or (has_low_rank and size > LARGEST_BLOCK):
             return
-    working_set = WorkingSet(record, fast)
+    harmless = problem.tol / 30 / problem.cost.sum()  # an error in the kernel values
+    working_set = WorkingSet(record, fast_evaluator(problem.kernel, problem.X, harmless))
     budget = max(4 * budget, 0.02) if problem.power else 0.02 + 3e-6 * size
     while not (is_over() or working_set.is_exhausted):
         working_set.run(budget)

@@ -3,6 +3,7 @@
 Work is cut into the same pieces for any number of threads, so results do not depend on it.
 """
 
+import collections
 import contextvars
 import functools
 import importlib
@@ -17,10 +18,11 @@ import threadpoolctl
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-WORTH_SHARING = 2e-3  # seconds of work
+WORTH_SHARING = 8e-4  # seconds of work
 
-_pool: contextvars.ContextVar[ThreadPoolExecutor | None] = contextvars.ContextVar(
-    "pool", default=None
+#: A pool and its number of threads, which work beside the caller's.
+_helpers: contextvars.ContextVar[tuple[ThreadPoolExecutor, int] | None] = contextvars.ContextVar(
+    "helpers", default=None
 )
 
 
@@ -61,31 +63,41 @@ _blas_limit = _BlasLimit()
 @contextmanager
 def own_threads() -> Iterator[None]:
     """Let `share` use the BLAS's threads for the duration."""
-    with _blas_limit as count:
-        pool = ThreadPoolExecutor(count) if count > 1 else None
-        token = _pool.set(pool)
+    with _blas_limit as count, ThreadPoolExecutor(max(count - 1, 1)) as pool:
+        token = _helpers.set((pool, count - 1) if count > 1 else None)
         try:
             yield
         finally:
-            _pool.reset(token)
-            if pool:
-                pool.shutdown(cancel_futures=True)
+            _helpers.reset(token)
 
 
 def share(task: Callable[[Item], Result], items: Sequence[Item], seconds: float) -> list[Result]:
     """Map `task` over `items`, on several threads if the estimated time in all warrants it."""
-    pool = _pool.get()
-    if pool is None or len(items) < 2 or seconds < WORTH_SHARING:
+    helpers = _helpers.get()
+    if helpers is None or len(items) < 2 or seconds < WORTH_SHARING:
         return [task(item) for item in items]
-    context = contextvars.copy_context()  # carries NumPy's error state
-    context.run(_pool.set, None)
-    stride = max(1, int(len(items) * WORTH_SHARING / 2 / seconds))
+    waiting, results = collections.deque(enumerate(items)), {}
 
-    def run(batch: slice) -> list[Result]:
-        return context.copy().run(list, map(task, items[batch]))
+    def work() -> None:
+        _helpers.set(None)
+        try:
+            while True:
+                try:
+                    index, item = waiting.popleft()
+                except IndexError:
+                    return
+                results[index] = task(item)
+        finally:
+            waiting.clear()  # after an error or an interrupt, the others stop too
 
-    batches = pool.map(run, slices(len(items), stride))
-    return [result for batch in batches for result in batch]
+    # The caller starts at once, as a sleeping thread can take a millisecond to wake.
+    pool, count = helpers
+    others = [pool.submit(contextvars.copy_context().run, work) for _ in range(count)]
+    contextvars.copy_context().run(work)  # a copy carries NumPy's error state
+    for other in others:
+        if not other.cancel():
+            other.result()
+    return [results[index] for index in range(len(items))]
 
 
 def slices(count: int, size: int) -> list[slice]:

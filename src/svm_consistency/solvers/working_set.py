@@ -1,14 +1,16 @@
 """The method for kernel matrices of high rank: solve block after block of the worst violators."""
 
 import contextlib
+from collections.abc import Callable
 
 import numpy as np
 
 from svm_consistency.solvers.block import Block
-from svm_consistency.solvers.certificate import Expansion, Record, balanced, expand, rounding_floor
+from svm_consistency.solvers.certificate import Expansion, Record, balanced, expand, expand_by_triangle, rounding_floor
 from svm_consistency.solvers.evaluation import Evaluator, matrix_sums, roundoff
 from svm_consistency.solvers.offset import best_offset, best_stretch, loss
 from svm_consistency.solvers.preconditioned import approach_two_norm, likely_support
+from svm_consistency.solvers.row_cache import RowCache
 from svm_consistency.solvers.shortcuts import careful_evaluator
 
 WHOLE = 1200  # a problem up to this size is a single block
@@ -38,6 +40,10 @@ class WorkingSet:
             problem.power == 0 and problem.size > WHOLE
         ):  # few support vectors, or the block will grow with them
             self.size = min(self.size, 600)
+        #: About how far the values stray while they are updated in single precision.
+        self.noise = evaluator.single_error(self.points) * np.linalg.norm(problem.cost * problem.diagonal)
+        is_rough = problem.size > 2 * WHOLE and self.noise < 3e-3
+        self.single = self.points.astype(np.float32) if is_rough else None
         self.offset = 0.0
         self.least_gap, self.waited, self.rounds = np.inf, 0.0, 0
         self.goal, self.gap, self.attempts = 0.9 * problem.tol, 1.0, 0
@@ -45,7 +51,7 @@ class WorkingSet:
 
     def _use(self, evaluator: Evaluator) -> None:
         self.evaluator, self.points = evaluator, evaluator.lift(self.problem.X)
-        self.rounding = evaluator.rounding(self.points)
+        self.rounding, self.cache = evaluator.rounding(self.points), RowCache(evaluator, self.points)
 
     def run(self, seconds: float = np.inf) -> None:
         """Go on until the fit is certified, nothing more can be done, or the cost is reached."""
@@ -60,6 +66,10 @@ class WorkingSet:
             # Multipliers only grow, so once rounding rules out a proof it will go on doing so.
             is_hopeless = not floor < max(100 * self.problem.tol, 0.02 * (self.problem.power == 0))
             is_stuck = self._watch_progress() or (is_hopeless and self.rounds > 2)
+            if self.single is not None and (is_stuck or self.gap <= max(10 * self.goal, self.noise / 10)):
+                self._restart(self.v, expand_by_triangle)
+                self.gap, floor = self._estimate_gap()
+                self.least_gap, self.waited, is_stuck = self.gap, 0.0, False
             if self.gap <= max(self.goal, floor / 100) or is_stuck:
                 self._certify()
                 self.attempts += 1
@@ -84,7 +94,7 @@ class WorkingSet:
             for _ in range(2):
                 v = np.zeros(problem.size)
                 v[rows] = approach_two_norm(problem.part(rows), self.evaluator, self.points[rows])
-                self._restart(problem.y * balanced(problem.y, np.abs(v), self.box))
+                self._restart(problem.y * balanced(problem.y, np.abs(v), self.box), expand_by_triangle)
                 self.offset = best_offset(problem, self.values)
                 slack = 1 - problem.y * (self.values + self.offset)
                 missed = np.delete(problem.cost * np.maximum(slack, 0) ** 2, rows).sum()
@@ -92,11 +102,11 @@ class WorkingSet:
                     break
                 rows = np.flatnonzero(slack > -0.1)
 
-    def _restart(self, v: np.ndarray) -> Expansion:
+    def _restart(self, v: np.ndarray, evaluate: Callable[..., Expansion] = expand) -> Expansion:
         weights = self.problem.net(v)
         rows = np.flatnonzero(weights)
-        w = expand(self.evaluator, self.points, rows, weights[rows])
-        self.v, self.values, self.errors, self.rows = v, w.values, w.errors, rows[:0]
+        w = evaluate(self.evaluator, self.points, rows, weights[rows])
+        self.v, self.values, self.errors, self.single = v, w.values, w.errors, None
         return w
 
     def _improve(self, seconds: float) -> None:
@@ -116,7 +126,7 @@ class WorkingSet:
         np.fill_diagonal(self.matrix, diagonal + self.ridge[rows])
         block = Block(self.matrix, residual[rows], self.v[rows], self.low[rows], self.high[rows])
 
-        needed = 0.1 * violation * self.goal / min(self.gap, 1)
+        needed = 0.05 * violation * self.goal / min(self.gap, 1)
         if problem.size <= POLISHED:
             accuracy = 1e-13
         elif len(rows) == problem.size:
@@ -124,7 +134,7 @@ class WorkingSet:
         elif left_out > 0:
             accuracy = max(needed, 0.08 * left_out)
         else:
-            accuracy = max(needed, 1e-4 * violation)
+            accuracy = max(needed, 1e-5 * violation)
         block.solve(max(accuracy, 1e-13), seconds)
         self.offset = sum(block.extremes()) / 2
         self.seconds += block.seconds
@@ -146,6 +156,10 @@ class WorkingSet:
             size = min(2 * self.size, LARGEST_BLOCK)
         if size >= 0.8 * count:
             return np.arange(count), -np.inf
+        if len(self.rows) and self.gap < 1e-3:  # the block at hand will do if no other row violates
+            top, bottom = (np.delete(side, self.rows).max(initial=-np.inf) for side in (rising, falling))
+            if max(top - self.offset, bottom + self.offset) < 0:
+                return self.rows, top + bottom
         priority = np.maximum(rising - self.offset, falling + self.offset)
         draw = np.random.default_rng(self.rounds).random(count)
         if self.rounds == 0:  # give both classes their share
@@ -170,15 +184,21 @@ class WorkingSet:
         moved = np.flatnonzero(change)
         others = np.ones(self.problem.size, bool)
         if np.count_nonzero(change[rows]) == len(moved) and 8 * len(rows) > len(others):
-            self.values[rows] += matrix_sums(self.matrix, change[rows])
             others[rows] = False
-        if others.any():
-            outside = self.points if others.all() else self.points[others]
-            self.values[others] += self.evaluator.sums(outside, self.points[moved], change[moved])
+        if others.any() and self.single is None and self.cache.is_worthwhile:
+            is_free = (self.v > self.low) & (self.v < self.high)
+            self.values += self.cache.sums(moved, change[moved], keep=is_free)
+            self.seconds += self.cache.seconds
+        else:
+            if not others.all():
+                self.values[rows] += matrix_sums(self.matrix, change[rows])
+            points = self.points if self.single is None else self.single
+            outside = points if others.all() else points[others]
+            self.values[others] += self.evaluator.sums(outside, points[moved], change[moved].astype(points.dtype))
+            self.seconds += len(outside) * len(moved) * self.evaluator.seconds * points.itemsize / 8
         self.errors += self.rounding * (np.abs(change[moved]) @ self.rounding[moved])
         self.errors += roundoff(float) * np.abs(self.values)
-        self.seconds += np.count_nonzero(others) * len(moved) * self.evaluator.seconds
-        self.seconds += 5e-8 * len(others) + 2e-4
+        self.seconds += 5e-8 * len(change) + 2e-4
 
     def _estimate_gap(self) -> tuple[float, float]:
         """The relative gap without allowances, and roughly what those would add."""
@@ -217,5 +237,6 @@ class WorkingSet:
         # Shed the errors that the updates have piled up.
         alpha = balanced(problem.y, alpha, self.box)
         self._use(careful_evaluator(problem.kernel, problem.X))
+        self.rows = self.rows[:0]
         w = self._restart(problem.y * alpha)
         self.record.submit(w, alpha, w.norm_squared())
