@@ -186,6 +186,16 @@ class Record:
             self.vanishing_margin = min(self.vanishing_margin, level)
         return solution
 
+    def submit_multipliers(
+        self, evaluator: Evaluator, points: np.ndarray, alpha: np.ndarray
+    ) -> tuple[np.ndarray, Expansion]:
+        """Submit w = ΣαyΦ, evaluated afresh. Return α, made feasible, and w."""
+        problem = self.problem
+        alpha = balanced(problem.y, alpha, problem.box(problem.cost))
+        w = expand(evaluator, points, *problem.terms(problem.y * alpha))
+        self.submit(w, alpha, w.norm_squared())
+        return alpha, w
+
 
 def rounding_floor(problem: Problem, alpha: np.ndarray) -> float:
     """The relative allowance for multipliers of this size under the best float64 evaluator."""

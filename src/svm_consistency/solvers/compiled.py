@@ -159,17 +159,6 @@ def mirror(matrix: np.ndarray, start: int, stop: int) -> None:
 
 
 @compile_loop
-def chebyshev_table(x: np.ndarray, scales: np.ndarray, table: np.ndarray) -> None:
-    """Fill two or more rows with scales·T₀(x), scales·T₁(x), and so on."""
-    for i in range(len(x)):
-        table[0, i], table[1, i] = scales[i], scales[i] * x[i]
-    for k in range(2, len(table)):
-        row, last, before = table[k], table[k - 1], table[k - 2]
-        for i in range(len(x)):
-            row[i] = 2 * x[i] * last[i] - before[i]
-
-
-@compile_loop
 def _pair_factor(
     form: int, constants: tuple[float, float, float], forward: Lanes, back: Lanes
 ) -> Lanes:

@@ -22,7 +22,10 @@ class Features(Protocol):
         """weights @ U."""
 
     def gram(self, weights: np.ndarray) -> np.ndarray:
-        """Σ weights[i]·uᵢuᵢᵀ over the rows uᵢ of U, for weights that are not negative."""
+        """Σ weights[i]·uᵢuᵢᵀ over the rows uᵢ of U, for weights that are not negative.
+
+        Only the upper triangle need be filled, as `cholesky` reads no more.
+        """
 
 
 def padded(primal: np.ndarray, rank: int) -> np.ndarray:

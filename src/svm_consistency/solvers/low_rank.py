@@ -71,15 +71,14 @@ def _solve_on(record: Record, basis: Basis, points: np.ndarray, aim: float = 1.0
     w = expand(basis.evaluator, points, used.rows, used.weights(coordinates))
     target = np.pad(w.weights, (0, basis.rank - used.rank))
     alpha = balanced(problem.y, alpha, problem.box(problem.cost))
-    weights = problem.net(problem.y * alpha)
-    rows = np.flatnonzero(weights)
+    rows, weights = problem.terms(problem.y * alpha)
     # With g = ΣαyΦ, ‖g‖² = 2⟨w, g⟩ − ‖w‖² + ‖g − w‖², and only the last term is costly.
-    cross, own = w.inner(rows, weights[rows]), w.norm_squared()
+    cross, own = w.inner(rows, weights), w.norm_squared()
     known = 2 * cross.value - own.value
     error = 2 * cross.error + own.error + SUM_ERROR * own.upper
     block = max(_block_size(basis.evaluator), 3 * basis.rank)
     for length in (block, max(5 * block, int(1 / (len(rows) * basis.evaluator.seconds + 1e-9)))):
-        computed, bound = np.square(basis.distance(points[rows], weights[rows], target, length))
+        computed, bound = np.square(basis.distance(points[rows], weights, target, length))
         norm = Bounded(known + computed, error + bound * (1 + SUM_ERROR) - computed)
         solution = record.submit(w, alpha, norm)
         # Longer blocks cancel more residuals and need fewer substitutes, which carry rounding.

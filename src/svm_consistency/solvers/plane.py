@@ -1,60 +1,87 @@
 """The soft machines for the Gaussian kernel in two dimensions, on `separable` features."""
 
-import functools
+import contextlib
+from typing import Self
 
 import numpy as np
 
-from svm_consistency.solvers.certificate import Record, balanced, expand
+from svm_consistency.kernels import Gaussian
+from svm_consistency.solvers.certificate import Record
+from svm_consistency.solvers.evaluation import Evaluator
 from svm_consistency.solvers.features import padded
 from svm_consistency.solvers.grid import GaussianOnGrid
 from svm_consistency.solvers.interior import factoring_seconds
 from svm_consistency.solvers.least_squares import SquaredSlack
 from svm_consistency.solvers.separable import Plane, Separable
+from svm_consistency.solvers.shortcuts import GaussianByDifferences
 from svm_consistency.solvers.smoothing import RoundedHinge
 
+FEWEST_ROWS = 2500
 LARGEST_RANK = 3500
+LARGEST_TABLE = 2**27  # values of the axes' functions: 1 GB
 
 
 class PlaneMethod:
-    """Its cost is known in advance, and hardly depends on c."""
+    """Its cost, `seconds`, is known in advance and hardly depends on c."""
 
-    def __init__(self, record: Record, evaluator: GaussianOnGrid) -> None:
-        self.record, self.evaluator, problem = record, evaluator, record.problem
-        self.plane = Plane(problem.X, evaluator.sigma)
+    def __init__(self, record: Record, evaluator: Evaluator, plane: Plane) -> None:
+        self.record, self.evaluator, self.plane = record, evaluator, plane
+        self.problem = problem = record.problem
         # What the features leave of k(x, x), times ‖α‖, is about how far the values are off.
         # The 1-norm gap is linear in that, and the 2-norm gap quadratic.
         harmless = 10 * problem.tol if problem.power == 1 else 0.3 * problem.tol**0.5
-        self.residual = min(harmless / np.linalg.norm(problem.cost), 1e-4)
-        rank, steps = self.plane.rank(self.residual), 15 if problem.power == 1 else 6
-        self.seconds = steps * (2 * factoring_seconds(rank) + problem.size * (1e-7 + 5e-10 * rank))
-        if rank > LARGEST_RANK:
-            self.seconds = np.inf
+        self.residual = min(harmless / float(np.linalg.norm(problem.cost)), 1e-4)
+        rank, steps = plane.rank(self.residual), 15 if problem.power == 1 else 6
+        self.seconds = steps * (factoring_seconds(rank) + problem.size * (1e-7 + 4e-10 * rank))
+        self.seconds += evaluator.sums_seconds(problem.size, problem.size // 2)
+
+    @classmethod
+    def suiting(cls, record: Record) -> Self | None:
+        """The method for a problem that is within its limits."""
+        problem, kernel = record.problem, record.problem.kernel
+        if type(kernel) is not Gaussian or not problem.power or problem.size < FEWEST_ROWS:
+            return None
+        if not GaussianOnGrid.suits(kernel, problem.X):
+            return None
+        for evaluator in GaussianOnGrid(kernel, problem.X), GaussianByDifferences(kernel, 2):
+            allowance = evaluator.rounding(problem.X[:1])[0] ** 2 * problem.cost.sum()
+            if 2 * problem.power * allowance < problem.tol:
+                method = cls(record, evaluator, Plane(problem.X, kernel.sigma))
+                return method if method._fits(method.residual) else None
+        return None
 
     def run(self) -> None:
         """Submit a candidate, and one on more features if that fails."""
-        problem = self.record.problem
-        box = problem.box(problem.cost)
-        hinge = RoundedHinge(problem.y, box)
-        primal, slack = np.zeros(1), np.ones(problem.size)
-        for residual in (self.residual, self.residual / 50):
-            self.plane.evaluate(self.plane.rank(residual))
-            on = functools.lru_cache(1)(functools.partial(Separable, self.plane))
-            if problem.power == 1:
-                def features_for(gap):
-                    rank = self.plane.rank(max(RF * gap / box.mean(), residual))
-                    return on(max(rank, len(hinge.primal) - 1))
-                alpha = hinge.minimise(features_for, problem.tol / 3)
-            else:
-                for rank in self.plane.rank(residual**0.5), self.plane.rank(residual):
-                    if rank >= len(primal):
-                        newton = SquaredSlack(on(rank), problem.y, problem.cost)
-                        primal, slack = newton.minimise(padded(primal, rank), slack)
-                alpha = problem.cost * np.maximum(slack, 0)
-            alpha = balanced(problem.y, alpha, box)
-            weights = problem.net(problem.y * alpha)
-            rows = np.flatnonzero(weights)
-            w = expand(self.evaluator, problem.X, rows, weights[rows])
-            self.record.submit(w, alpha, w.norm_squared())
-            if self.record.is_certified or self.plane.rank(residual / 50) > LARGEST_RANK:
-                break
-RF=.3
+        problem = self.problem
+        self.hinge = RoundedHinge(problem.y, problem.box(problem.cost))
+        self.primal, self.slack = np.zeros(1), np.ones(problem.size)
+        minimise = self._one_norm if problem.power == 1 else self._two_norm
+        with contextlib.suppress(np.linalg.LinAlgError):
+            for residual in self.residual, self.residual / 50:
+                if not self.record.is_certified and self._fits(residual):
+                    self.plane.evaluate(self.plane.rank(residual))
+                    self.record.submit_multipliers(self.evaluator, problem.X, minimise(residual))
+
+    def _fits(self, residual: float) -> bool:
+        rank = self.plane.rank(residual)
+        return rank <= LARGEST_RANK and self.plane.counts(rank).sum() * self.problem.size <= LARGEST_TABLE
+
+    def _one_norm(self, residual: float) -> np.ndarray:
+        features = Separable(self.plane, max(len(self.hinge.primal) - 1, 1), is_rough=True)
+        typical = self.hinge.box.mean()
+
+        def features_for(gap: float) -> Separable:
+            nonlocal features
+            if (rank := self.plane.rank(max(0.03 * gap / typical, residual))) > features.rank:
+                features = Separable(self.plane, rank, is_rough=True)
+            return features
+
+        return self.hinge.minimise(features_for, self.problem.tol / 3)
+
+    def _two_norm(self, residual: float) -> np.ndarray:
+        problem = self.problem
+        for rank in self.plane.rank(residual**0.5), self.plane.rank(residual):
+            if rank >= len(self.primal):
+                newton = SquaredSlack(Separable(self.plane, rank), problem.y, problem.cost)
+                self.primal, self.slack = newton.minimise(padded(self.primal, rank), self.slack)
+        return problem.cost * np.maximum(self.slack, 0)

@@ -62,6 +62,12 @@ class Problem:
         net[self.twins + 1] = 0
         return net
 
+    def terms(self, signed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The rows whose net coefficient is not 0, and those coefficients."""
+        net = self.net(signed)
+        rows = np.flatnonzero(net)
+        return rows, net[rows]
+
 
 @dataclass(frozen=True)
 class Merge:

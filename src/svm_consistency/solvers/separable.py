@@ -5,15 +5,15 @@ rows' Chebyshev moments gives the Gram matrix of the features, at a cost for eac
 linear in the rank, not quadratic.
 """
 
-from collections.abc import Callable
+from types import ModuleType
 
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from svm_consistency.solvers.evaluation import loops
 from svm_consistency.solvers.threads import share, slices
 
 CHUNK = 1000  # rows
+LANES = 8  # doubles in a vector of the compiled loops
 PRODUCT = 6e-11  # seconds for a term of a matrix product
 
 
@@ -35,28 +35,23 @@ class Axis:
         kept = np.flatnonzero(energy > 1e-15)[::-1]
         self.energy = energy[kept]  #: the mean square of each function from 1 on
         self.at_nodes = np.vstack([np.ones(count), (vectors[:, kept] * np.sqrt(self.energy)).T / root])
-        self.values = np.empty((0, len(x)))  #: of the first functions, at the rows
+        self.values = np.empty((len(x), 0))  #: of the first functions, at the rows
 
     def series(self, at_nodes: np.ndarray, error: float) -> np.ndarray:
         """The Chebyshev coefficients of some functions, as far as they exceed `error`."""
         coefficients = at_nodes @ self.interpolation
-        last = np.flatnonzero(np.abs(coefficients).max(axis=0) > error)[-1]
-        return coefficients[:, : max(last + 1, 2)].copy()
+        last = np.flatnonzero(np.abs(coefficients).max(axis=0) > error).max(initial=1)
+        return coefficients[:, : last + 1].copy()
 
-    def polynomials(self, count: int, rows: np.ndarray | slice, scales: np.ndarray) -> np.ndarray:
-        """The first Chebyshev polynomials at some rows, each column times its scale."""
-        table = np.empty((count, len(scales)))
-        loops().chebyshev_table(self.x[rows], scales, table)
-        return table
-
-    def evaluate(self, count: int) -> None:
+    def evaluate(self, count: int, error: float) -> None:
         """Fill `values` with so many functions."""
-        series = self.series(self.at_nodes[:count], 1e-13)
-        self.values = np.empty((count, len(self.x)))
+        series = np.pad(self.series(self.at_nodes[:count], error), ((0, _padded_count(count) - count), (0, 0)))
+        self.values = np.empty((len(self.x), len(series)))
 
         def fill(rows: slice) -> None:
-            ones = np.ones(rows.stop - rows.start)
-            self.values[:, rows] = series @ self.polynomials(series.shape[1], rows, ones)
+            table = np.empty((series.shape[1], rows.stop - rows.start))
+            _loops().chebyshev_table(self.x[rows], np.ones(table.shape[1]), table)
+            np.matmul(table.T, series.T, out=self.values[rows])
 
         share(fill, slices(len(self.x), CHUNK), len(self.x) * series.size * PRODUCT)
 
@@ -75,63 +70,84 @@ class Plane:
         """The number of features that leave about so much of k(x, x) = 1."""
         return max(int(np.count_nonzero(self.tails > residual)), 1)
 
+    def counts(self, rank: int) -> np.ndarray:
+        """How many functions of either axis so many features need."""
+        return self.factors[:, :rank].max(axis=1) + 1
+
     def evaluate(self, rank: int) -> None:
         """Prepare for up to so many features."""
-        for axis, factors in zip(self.axes, self.factors, strict=True):
-            axis.evaluate(factors[:rank].max() + 1)
+        for axis, count in zip(self.axes, self.counts(rank), strict=True):
+            axis.evaluate(count, max(self.tails[rank - 1] / 100, 1e-14))
 
 
 class Separable:
-    """The plane's leading features: a `Features`."""
+    """The plane's leading features: a `Features`. A rough `gram` only approximates the true one."""
 
-    def __init__(self, plane: Plane, rank: int) -> None:
-        self.rank, self.axes = rank, plane.axes
+    def __init__(self, plane: Plane, rank: int, is_rough: bool = False) -> None:
+        self.rank, self.axes, self.is_rough = rank, plane.axes, is_rough
+        self.values = [axis.values for axis in plane.axes]
         self.factors = np.pad(plane.factors[:, :rank], ((0, 0), (0, 1)))  # the offset comes last
-        self.values, self.products, pairs = [], [], []
-        for axis, factors in zip(plane.axes, self.factors, strict=True):
-            count = factors.max() + 1
-            i, j = np.triu_indices(count)
-            error = max(GE * plane.tails[rank - 1], 1e-14)
-            self.products.append(axis.series(axis.at_nodes[i] * axis.at_nodes[j], error))
-            self.values.append(axis.values[:count])
-            pair = np.empty((count, count), np.intp)
-            pair[i, j] = pair[j, i] = np.arange(len(i))
-            pairs.append(pair[factors].take(factors, axis=1))
-        #: Where each entry of the Gram matrix is, among those for a pair on either axis.
-        self.entries = pairs[0] * len(self.products[1]) + pairs[1]
+        counts = plane.counts(rank)
+        self.shape = counts[0], _padded_count(counts[1])
+        self.heights = np.zeros(self.shape[1] // LANES, np.intp)
+        np.maximum.at(self.heights, self.factors[1] // LANES, self.factors[0] + 1)
+        self.seconds = LANES * self.heights.sum() * PRODUCT  #: for a row of `times` or `combine`
+
+        i, j = np.tril_indices(counts.max())
+        self.pairs = np.empty((counts.max(),) * 2, np.intp)
+        self.pairs[i, j] = self.pairs[j, i] = np.arange(len(i))
+        error = max(plane.tails[rank - 1] * (1 if is_rough else 1e-3), 1e-14)
+        self.products = [
+            axis.series(axis.at_nodes[i[i < count]] * axis.at_nodes[j[i < count]], error)
+            for axis, count in zip(plane.axes, counts, strict=True)
+        ]
 
     def times(self, primal: np.ndarray) -> np.ndarray:
-        across, down = self.values
-        table = np.zeros((len(across), len(down)))
-        table[*self.factors] = primal
+        (across, down), table = self.values, np.zeros(self.shape)
+        table[*self.factors], result = primal, np.empty(len(across))
 
-        def part(rows: slice) -> np.ndarray:
-            return np.einsum("ij,ij->j", across[:, rows], table @ down[:, rows])
+        def fill(rows: slice) -> None:
+            _loops().read_table(across[rows], down[rows], table, self.heights, result[rows])
 
-        return np.concatenate(_in_chunks(part, across.shape[1], table.size))
+        share(fill, slices(len(result), 4 * CHUNK), len(result) * self.seconds)
+        return result
 
     def combine(self, weights: np.ndarray) -> np.ndarray:
-        across, down = self.values
+        used = np.flatnonzero(weights)
 
-        def part(rows: slice) -> np.ndarray:
-            return (across[:, rows] * weights[rows]) @ down[:, rows].T
+        def part(chunk: slice) -> np.ndarray:
+            table = np.zeros(self.shape)
+            _loops().add_to_table(*self.values, used[chunk], weights, table, self.heights)
+            return table[*self.factors]
 
-        return sum(_in_chunks(part, len(weights), len(across) * len(down)))[*self.factors]
+        parts = share(part, slices(len(used), 4 * CHUNK), len(used) * self.seconds)
+        return sum(parts, np.zeros(self.rank + 1))
 
     def gram(self, weights: np.ndarray) -> np.ndarray:
         used, (first, second) = np.flatnonzero(weights), self.axes
         shape = self.products[0].shape[1], self.products[1].shape[1]
 
-        def part(chunk: slice) -> np.ndarray:
-            rows = used[chunk]
-            across = first.polynomials(shape[0], rows, weights[rows])
-            return across @ second.polynomials(shape[1], rows, np.ones(len(rows))).T
+        def part(batch: slice) -> np.ndarray:
+            moments, rows = np.zeros(shape), used[batch]
+            space = (np.empty((count, 200), dtype) for count in shape)
+            _loops().add_moments(first.x[rows], second.x[rows], weights[rows], *space, moments)
+            return moments
 
-        moments = sum(_in_chunks(part, len(used), shape[0] * shape[1]), np.zeros(shape))
-        return (self.products[0] @ moments @ self.products[1].T).take(self.entries)
+        # Rounding must not swamp the identity matrix that the callers add.
+        dtype = np.float32 if self.is_rough and 1e-10 < weights.sum() < 1e8 else np.float64
+        batches = slices(len(used), max(2 * CHUNK, len(used) // 64))
+        moments = sum(share(part, batches, len(used) * np.prod(shape) * PRODUCT), np.zeros(shape))
+        gram = np.zeros((self.rank + 1, self.rank + 1))
+        by_pairs = self.products[0] @ moments @ self.products[1].T
+        _loops().arrange(by_pairs, self.pairs, self.factors, gram)
+        return gram
 
 
-def _in_chunks(part: Callable[[slice], np.ndarray], count: int, size: int) -> list[np.ndarray]:
-    """Results for chunks of the rows, each of which costs `size` multiplications."""
-    return share(part, slices(count, CHUNK), count * size * PRODUCT)
-GE=1e-3
+def _padded_count(count: int) -> int:
+    return -(-count // LANES) * LANES
+
+
+def _loops() -> ModuleType:
+    from svm_consistency.solvers import separable_loops  # late, as it loads numba
+
+    return separable_loops

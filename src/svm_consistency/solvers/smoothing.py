@@ -3,7 +3,7 @@
 Within `blur` of the margin the loss is quadratic, and the blur shrinks until it no longer matters.
 As in the primal-dual method of Chan, Golub and Mulet (1999), each row also has an estimate of its
 multiplier, and has curvature while that is not at the proper bound. This keeps the steps long:
-some 20 suffice, whatever c and the number of rows.
+some 20 to 30 suffice, whatever c and the number of rows.
 """
 
 from collections.abc import Callable
@@ -30,38 +30,40 @@ class RoundedHinge:
 
         `features_for` gives enough features for a relative gap, and never fewer than before.
         """
-        y, half, bias, is_exact = self.y, self.box / 2, 1.0, False
+        bias = 1.0
         for _ in range(MAX_STEPS):
-            features = features_for(min(self.blur / 10, max(10 * self.blur**2, gap)) if bias > gap else 0)
-            if features.rank >= len(self.primal):
-                self.primal, is_exact = padded(self.primal, features.rank), False
+            within_reach = min(self.blur / 10, max(10 * self.blur**2, gap))
+            features = features_for(within_reach if bias > gap else 0.0)
+            self.primal = padded(self.primal, features.rank)
             position = np.clip(self.slack / self.blur, -1, 1)
-            alpha = half + half * position
-            if is_exact:
+            alpha = self.box / 2 * (1 + position)
+            total, pull = alpha.sum(), features.combine(self.y * alpha)
+            pull[:-1] -= self.primal[:-1]
+            if bias <= gap and np.linalg.norm(pull) < gap * min(10, total / 10):
                 break
-            penalised = np.append(np.ones(features.rank), 0)
-            pull = features.combine(y * alpha) - penalised * self.primal
-            side = np.trunc(position)
-            softness = (1 - self.estimate * side) / np.maximum(np.abs(self.slack), self.blur)
-            # The shift bounds the step in b when no row has curvature.
-            shift = penalised + 1e-9 * half.mean() / self.blur
-            step = cholesky_solve(cholesky(features.gram(half * softness), shift), pull)
-            gain = y * features.times(step)
-            self.estimate = np.clip(position - softness * gain, -1, 1)
-
-            w, move = self.primal[:-1], step[:-1]
-            length = step_length(
-                half / self.blur, self.slack + self.blur, gain, w @ move, move @ move, self.box, 0.03
-            )
-            self.primal, self.slack = self.primal + length * step, self.slack - length * gain
+            gained, length = self._step(features, position, pull)
 
             near = np.flatnonzero(np.abs(self.slack) < self.blur)
-            distance, total = np.abs(self.slack[near]), alpha.sum()
+            distance = np.abs(self.slack[near])
             bias = self.box[near] @ (distance - distance * distance / self.blur) / total
-            if bias <= gap:
-                reached = np.clip(self.slack / self.blur, -1, 1)
-                is_exact = length == 1 and np.abs(reached - position + softness * gain).max() < 1e-7
-            elif pull @ step < THR * bias * total:
-                self.blur *= max(FAC, 0.6 * gap / bias)
-        return half + half * np.clip(self.slack / self.blur, -1, 1)
-THR=1;FAC=.15
+            if bias > gap and length > 0.5 and gained < 2 * bias * total:
+                self.blur *= max(0.35 * (gained / bias / total) ** 0.25, 0.1, 0.7 * gap / bias)
+        return alpha
+
+    def _step(
+        self, features: Features, position: np.ndarray, pull: np.ndarray
+    ) -> tuple[float, float]:
+        """Return what the full step promised, and the part of it that was taken."""
+        half, blur = self.box / 2, self.blur
+        softness = (1 - self.estimate * np.trunc(position)) / np.maximum(np.abs(self.slack), blur)
+        # The last entry bounds the step in b when no row has curvature.
+        shift = np.append(np.ones(features.rank), 1e-9 * half.mean() / blur)
+        step = cholesky_solve(cholesky(features.gram(half * softness), shift), pull)
+        gain, w, move = self.y * features.times(step), self.primal[:-1], step[:-1]
+        line = self.slack + blur, gain, w @ move, move @ move
+        length = step_length(half / blur, *line, box=self.box, precision=0.03)
+
+        self.estimate += min(2 * length, 1) * (position - softness * gain - self.estimate)
+        np.clip(self.estimate, -1, 1, out=self.estimate)
+        self.primal, self.slack = self.primal + length * step, self.slack - length * gain
+        return abs(float(pull @ step)), length

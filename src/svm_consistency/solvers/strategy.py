@@ -15,10 +15,9 @@ from svm_consistency.solvers.evaluation import (
     LongDoubleEvaluator,
     loops,
 )
-from svm_consistency.solvers.grid import GaussianOnGrid
-from svm_consistency.solvers.plane import PlaneMethod
+from svm_consistency.solvers.plane import FEWEST_ROWS, PlaneMethod
 from svm_consistency.solvers.low_rank import solve_low_rank
-from svm_consistency.solvers.problem import pose
+from svm_consistency.solvers.problem import MACHINES, pose
 from svm_consistency.solvers.shortcuts import careful_evaluator, fast_evaluator
 from svm_consistency.solvers.solution import Solution
 from svm_consistency.solvers.threads import own_threads
@@ -67,7 +66,11 @@ def warm_up() -> None:
     single = np.ones((1, 1), np.float32)
     careful_evaluator(Gaussian(), single).matrix(single, single)
     loops().exponentiate(np.zeros(1))
+    loops().mirror(np.eye(2), 0, 2)
     Block(np.eye(2), *np.ones((4, 2))).part(np.arange(2))
+    X = np.random.default_rng(0).random((FEWEST_ROWS, 2))
+    for machine in MACHINES[:2]:
+        solve(Gaussian(), X, np.resize([-1, 1], len(X)), machine)
 
 
 def _affordable_rank(seconds: float, size: int) -> int:
@@ -109,25 +112,33 @@ def _try_float64(record: Record, compact: bool) -> None:
         return record.is_certified or is_hopeless
 
     budget = size**2 * fast.seconds  # about what the working set needs on noisy labels
-    if problem.power and size>1200 and dimension==2 and type(problem.kernel) is Gaussian and GaussianOnGrid.suits(problem.kernel, problem.X):
-        PlaneMethod(record, GaussianOnGrid(problem.kernel, problem.X)).run()
-        if is_over(): return
+    plane = PlaneMethod.suiting(record)
+    if plane and plane.seconds < 2 * budget + 0.02:
+        plane.run()
+        plane = None
+        if is_over():
+            return
     limit = (
         _affordable_rank(budget, size) if size > 1200 and (budget > 0.02 or dimension < 3) else 0
     )
     if compact and size >= 200 and dimension <= 3:
         limit = max(limit, min(size // 6, 160))
-    if problem.power and limit:
+    if problem.power and limit and not plane:
         has_low_rank = try_low_rank(limit)
         if is_over() or (has_low_rank and size > LARGEST_BLOCK):
             return
     harmless = problem.tol / 30 / problem.cost.sum()  # an error in the kernel values
     working_set = WorkingSet(record, fast_evaluator(problem.kernel, problem.X, harmless))
     budget = max(4 * budget, 0.02) if problem.power else 0.02 + 3e-6 * size
+    if plane:  # time enough for labels with little noise
+        budget = min(budget, plane.seconds / 4)
     while not (is_over() or working_set.is_exhausted):
         working_set.run(budget)
         budget = max(budget, working_set.seconds)
-        if not (is_over() or has_low_rank):
+        if plane and plane.seconds < 8 * budget and not is_over():
+            plane.run()
+            plane = None
+        if not (is_over() or has_low_rank or plane):
             has_low_rank = try_low_rank(_affordable_rank(2 * budget, size))
             if has_low_rank and size > LARGEST_BLOCK:
                 return

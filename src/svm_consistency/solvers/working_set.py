@@ -1,12 +1,11 @@
 """The method for kernel matrices of high rank: solve block after block of the worst violators."""
 
 import contextlib
-from collections.abc import Callable
 
 import numpy as np
 
 from svm_consistency.solvers.block import Block
-from svm_consistency.solvers.certificate import Expansion, Record, balanced, expand, expand_by_triangle, rounding_floor
+from svm_consistency.solvers.certificate import Expansion, Record, balanced, expand_by_triangle, rounding_floor
 from svm_consistency.solvers.evaluation import Evaluator, matrix_sums, roundoff
 from svm_consistency.solvers.offset import best_offset, best_stretch, loss
 from svm_consistency.solvers.preconditioned import approach_two_norm, likely_support
@@ -66,8 +65,9 @@ class WorkingSet:
             # Multipliers only grow, so once rounding rules out a proof it will go on doing so.
             is_hopeless = not floor < max(100 * self.problem.tol, 0.02 * (self.problem.power == 0))
             is_stuck = self._watch_progress() or (is_hopeless and self.rounds > 2)
-            if self.single is not None and (is_stuck or self.gap <= max(10 * self.goal, self.noise / 10)):
-                self._restart(self.v, expand_by_triangle)
+            is_near = self.gap <= max(10 * self.goal, self.noise / 10, floor)
+            if self.single is not None and (is_near or is_stuck):
+                self._refresh(self.v)
                 self.gap, floor = self._estimate_gap()
                 self.least_gap, self.waited, is_stuck = self.gap, 0.0, False
             if self.gap <= max(self.goal, floor / 100) or is_stuck:
@@ -94,7 +94,7 @@ class WorkingSet:
             for _ in range(2):
                 v = np.zeros(problem.size)
                 v[rows] = approach_two_norm(problem.part(rows), self.evaluator, self.points[rows])
-                self._restart(problem.y * balanced(problem.y, np.abs(v), self.box), expand_by_triangle)
+                self._refresh(problem.y * balanced(problem.y, np.abs(v), self.box))
                 self.offset = best_offset(problem, self.values)
                 slack = 1 - problem.y * (self.values + self.offset)
                 missed = np.delete(problem.cost * np.maximum(slack, 0) ** 2, rows).sum()
@@ -102,12 +102,10 @@ class WorkingSet:
                     break
                 rows = np.flatnonzero(slack > -0.1)
 
-    def _restart(self, v: np.ndarray, evaluate: Callable[..., Expansion] = expand) -> Expansion:
-        weights = self.problem.net(v)
-        rows = np.flatnonzero(weights)
-        w = evaluate(self.evaluator, self.points, rows, weights[rows])
+    def _refresh(self, v: np.ndarray) -> None:
+        """Take these multipliers, and evaluate their function afresh in double precision."""
+        w = expand_by_triangle(self.evaluator, self.points, *self.problem.terms(v))
         self.v, self.values, self.errors, self.single = v, w.values, w.errors, None
-        return w
 
     def _improve(self, seconds: float) -> None:
         problem = self.problem
@@ -227,16 +225,13 @@ class WorkingSet:
     def _certify(self) -> None:
         problem = self.problem
         alpha = np.abs(self.v)
-        weights = problem.net(self.v)
-        rows = np.flatnonzero(weights)
-        w = Expansion(self.evaluator, rows, weights[rows], self.values, self.errors)
+        w = Expansion(self.evaluator, *problem.terms(self.v), self.values, self.errors)
         if abs(self.v.sum()) <= 1e-14 * alpha.sum():
             self.record.submit(w, alpha, w.norm_squared())
             if self.record.is_certified:
                 return
         # Shed the errors that the updates have piled up.
-        alpha = balanced(problem.y, alpha, self.box)
         self._use(careful_evaluator(problem.kernel, problem.X))
+        alpha, w = self.record.submit_multipliers(self.evaluator, self.points, alpha)
+        self.v, self.values, self.errors = problem.y * alpha, w.values, w.errors
         self.rows = self.rows[:0]
-        w = self._restart(problem.y * alpha)
-        self.record.submit(w, alpha, w.norm_squared())
