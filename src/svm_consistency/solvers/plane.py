@@ -1,6 +1,7 @@
 """The soft machines for the Gaussian kernel in two dimensions, on `separable` features."""
 
 import contextlib
+import math
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from svm_consistency.solvers.features import padded
 from svm_consistency.solvers.grid import GaussianOnGrid
 from svm_consistency.solvers.interior import factoring_seconds
 from svm_consistency.solvers.least_squares import SquaredSlack
+from svm_consistency.solvers.problem import Problem
 from svm_consistency.solvers.separable import Plane, Separable
 from svm_consistency.solvers.shortcuts import GaussianByDifferences
 from svm_consistency.solvers.smoothing import RoundedHinge
@@ -34,6 +36,8 @@ class PlaneMethod:
         rank, steps = plane.rank(self.residual), 15 if problem.power == 1 else 6
         self.seconds = steps * (factoring_seconds(rank) + problem.size * (1e-7 + 4e-10 * rank))
         self.seconds += evaluator.sums_seconds(problem.size, problem.size // 2)
+        # With few support vectors it takes more steps, while the other methods take less time.
+        self.is_promising = problem.power == 2 or _disagreement(problem) > 0.12
 
     @classmethod
     def suiting(cls, record: Record) -> Self | None:
@@ -85,3 +89,11 @@ class PlaneMethod:
                 newton = SquaredSlack(Separable(self.plane, rank), problem.y, problem.cost)
                 self.primal, self.slack = newton.minimise(padded(self.primal, rank), self.slack)
         return problem.cost * np.maximum(self.slack, 0)
+
+
+def _disagreement(problem: Problem) -> float:
+    """How often neighbours in a sample differ in label. The rows are sorted by x₁ already."""
+    some = slice(None, None, problem.size // FEWEST_ROWS)
+    y = problem.y[some]
+    strips = np.arange(len(y)) // math.isqrt(len(y))
+    return float(np.mean(np.diff(y[np.lexsort((problem.X[some, 1], strips))]) != 0))

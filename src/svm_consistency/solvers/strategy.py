@@ -91,12 +91,12 @@ def _try_long_double(record: Record, limit: int) -> None:
 
 
 def _try_float64(record: Record, compact: bool) -> None:
-    """Alternate between the two methods, with a budget that grows. Costs are counted, not timed."""
+    """Alternate between the methods, with a budget that grows. Costs are counted, not timed."""
     problem = record.problem
     size, dimension = problem.X.shape
     fast = fast_evaluator(problem.kernel, problem.X)
     careful = careful_evaluator(problem.kernel, problem.X)
-    has_low_rank = False
+    plane, has_low_rank = PlaneMethod.suiting(record), False
 
     def try_low_rank(limit: int) -> bool:
         sufficed = solve_low_rank(record, fast, limit)
@@ -112,33 +112,28 @@ def _try_float64(record: Record, compact: bool) -> None:
         return record.is_certified or is_hopeless
 
     budget = size**2 * fast.seconds  # about what the working set needs on noisy labels
-    plane = PlaneMethod.suiting(record)
-    if plane and plane.seconds < 2 * budget + 0.02:
+    if plane and plane.is_promising and plane.seconds < 8 * budget + 0.02:
         plane.run()
         plane = None
-        if is_over():
-            return
     limit = (
         _affordable_rank(budget, size) if size > 1200 and (budget > 0.02 or dimension < 3) else 0
     )
     if compact and size >= 200 and dimension <= 3:
         limit = max(limit, min(size // 6, 160))
-    if problem.power and limit and not plane:
+    if problem.power and limit and not is_over():
         has_low_rank = try_low_rank(limit)
-        if is_over() or (has_low_rank and size > LARGEST_BLOCK):
-            return
+    if is_over() or (has_low_rank and size > LARGEST_BLOCK):
+        return
     harmless = problem.tol / 30 / problem.cost.sum()  # an error in the kernel values
     working_set = WorkingSet(record, fast_evaluator(problem.kernel, problem.X, harmless))
     budget = max(4 * budget, 0.02) if problem.power else 0.02 + 3e-6 * size
-    if plane:  # time enough for labels with little noise
-        budget = min(budget, plane.seconds / 4)
     while not (is_over() or working_set.is_exhausted):
         working_set.run(budget)
         budget = max(budget, working_set.seconds)
-        if plane and plane.seconds < 8 * budget and not is_over():
+        if plane and plane.seconds < budget * (4 if plane.is_promising else 1) and not is_over():
             plane.run()
             plane = None
-        if not (is_over() or has_low_rank or plane):
+        if not (is_over() or has_low_rank):
             has_low_rank = try_low_rank(_affordable_rank(2 * budget, size))
             if has_low_rank and size > LARGEST_BLOCK:
                 return
