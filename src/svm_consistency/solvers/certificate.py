@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svm_consistency.solvers.evaluation import Evaluator, roundoff
+from svm_consistency.solvers.evaluation import STRIP, Evaluator, roundoff
 from svm_consistency.solvers.offset import best_offset, best_stretch, loss
 from svm_consistency.solvers.problem import Problem
 from svm_consistency.solvers.solution import Solution
@@ -55,13 +55,15 @@ def expand(
 
 
 def expand_by_triangle(
-    evaluator: Evaluator, points: np.ndarray, rows: np.ndarray, weights: np.ndarray
+    problem: Problem, evaluator: Evaluator, points: np.ndarray, signed: np.ndarray
 ) -> Expansion:
     """As `expand`, with each value among the centres used twice, at larger error bounds."""
+    rows, weights = problem.terms(signed)
     order = np.concatenate([rows, np.delete(np.arange(len(points)), rows)])
-    values, errors = np.empty((2, len(points)))
+    values, lengths = np.empty(len(points)), np.sqrt(problem.diagonal)
     values[order] = evaluator.product(points[order], weights)
-    errors[order] = evaluator.product_errors(points[order], weights)
+    summing = roundoff(float) * (STRIP + 2 * len(points) / STRIP) * (np.abs(weights) @ lengths[rows])
+    errors = evaluator.sum_errors(points, points[rows], weights) + summing * lengths
     return Expansion(evaluator, rows, weights, values, errors)
 
 

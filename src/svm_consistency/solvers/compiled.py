@@ -230,9 +230,10 @@ def kernel_pass(
     panels, total, carry = np.zeros((held, depth, lanes), points.dtype), sums[0], sums[1]
     for start in range(0, len(centres), held * lanes):
         size = min(held * lanes, len(centres) - start)
-        for j in range(size):
-            for k in range(depth):
-                panels[j // lanes, k, j % lanes] = centres[start + j, k]
+        for panel in range(-(-size // lanes)):
+            for lane in range(min(lanes, size - panel * lanes)):
+                for k in range(depth):
+                    panels[panel, k, lane] = centres[start + panel * lanes + lane, k]
         for first in range(0, count, 4):
             rows = _four_from(first, count)
             e, f, g, h = _four_weights(point_weights, first)

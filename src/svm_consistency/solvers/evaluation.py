@@ -12,7 +12,7 @@ from svm_consistency.solvers.threads import share, slices
 
 HAS_LONG_DOUBLE = np.finfo(np.longdouble).nmant >= 63
 TILE = 2**15  # entries, to fit the second-level cache
-STRIP = 256  # rows of the kernel matrix that `product` takes at a time
+STRIP = 384  # rows of the kernel matrix that `product` takes at a time
 READING = 4e-10  # seconds to read a stored kernel value
 SUM_ROUNDOFFS = 16  # 12 within a group of terms, the rest for its total and for scaled weights
 
@@ -146,7 +146,10 @@ class Evaluator:
         return self.rounding(points) * (np.abs(weights) @ self.rounding(centres))
 
     def product(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """K @ weights from one triangle of K, where the weights are those of the first rows."""
+        """K @ weights from one triangle of K, where the weights are those of the first rows.
+
+        Its sums are longer than those of `sums`: up to STRIP + 2·len(points)/STRIP roundoffs more.
+        """
         count, padded = len(points), np.zeros(len(points), points.dtype)
         padded[: len(weights)] = weights
 
@@ -163,11 +166,6 @@ class Evaluator:
             for total in share(strip, strips[batch], seconds):
                 result[count - len(total) :] += total
         return result
-
-    def product_errors(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """A bound on the error of `product`, whose sums are longer than those of `sums`."""
-        terms = STRIP + 2 * len(points) / STRIP
-        return self.sum_errors(points, points[: len(weights)], weights) * (1 + terms / SUM_ROUNDOFFS)
 
     def single_error(self, points: np.ndarray) -> float:
         """The typical relative error if the points are cast to float32; infinite if they may not be."""

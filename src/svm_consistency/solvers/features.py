@@ -1,11 +1,12 @@
 """The matrix U with a row (coordinates, 1) for each point, as the primal methods need it."""
 
+import functools
 from collections.abc import Callable
 from typing import Protocol, Self
 
 import numpy as np
-import scipy
 
+from svm_consistency.solvers.evaluation import READING
 from svm_consistency.solvers.pivots import Basis
 from svm_consistency.solvers.threads import share, slices
 
@@ -35,20 +36,21 @@ def padded(primal: np.ndarray, rank: int) -> np.ndarray:
 
 def _gram(rows_of: Callable[[np.ndarray], np.ndarray], weights: np.ndarray, rank: int) -> np.ndarray:
     """`Features.gram`, given a function that returns some rows of U in a new array."""
-    used, zero = np.flatnonzero(weights), np.zeros((rank + 1, rank + 1))
+    used = np.flatnonzero(weights)
 
     def part(batch: slice) -> np.ndarray:
-        total = zero.copy()
-        for chunk in slices(batch.stop - batch.start, 2048):
-            some = used[batch][chunk]
-            scaled = rows_of(some)
-            scaled *= np.sqrt(weights[some])[:, None].astype(scaled.dtype)
-            total += scaled.T @ scaled
-        return total
+        return functools.reduce(np.add, map(square, np.array_split(used[batch], (batch.stop - batch.start) // 2048 + 1)))
+
+    def square(some: np.ndarray) -> np.ndarray:
+        scaled = rows_of(some)
+        scaled *= np.sqrt(weights[some])[:, None].astype(scaled.dtype)
+        return scaled.T @ scaled
 
     batches = slices(len(used), min(max(512, len(used) // 8 + 1), 2**16))
-    parts = share(part, batches, len(used) * rank**2 / 3e10)
-    return sum(parts[1:], parts[0]) if parts else zero
+    total = np.zeros((rank + 1, rank + 1))
+    for some in share(part, batches, len(used) * rank**2 / 3e10):
+        total += some
+    return total
 
 
 class Recomputed:
@@ -89,26 +91,23 @@ class Stored:
     def from_coordinates(cls, coordinates: np.ndarray) -> Self:
         return cls(np.column_stack([coordinates, np.ones(len(coordinates))]))
 
-    @classmethod
-    def from_basis(cls, basis: Basis, points: np.ndarray, dtype: type) -> Self:
-        matrix: np.ndarray = np.ones((len(points), basis.rank + 1), dtype)
-        inverse: np.ndarray = basis.coordinates(np.eye(basis.rank)).astype(dtype)
-        multiply = scipy.linalg.get_blas_funcs("trmm", [inverse])  # twice as fast as solving
-
-        def fill(chunk: slice) -> None:
-            tile: np.ndarray = basis.evaluator.matrix(points[chunk], basis.centres).astype(dtype)
-            matrix[chunk, :-1] = multiply(1.0, inverse.T, tile.T, trans_a=1, overwrite_b=1).T
-
-        share(fill, slices(len(points), 512), basis.seconds(len(points)))
-        return cls(matrix)
-
     def times(self, primal: np.ndarray) -> np.ndarray:
-        return self.matrix @ primal.astype(self.matrix.dtype, copy=False)
+        cast = primal.astype(self.matrix.dtype, copy=False)
+        return np.concatenate(self._in_parts(lambda rows: self.matrix[rows] @ cast))
 
     def combine(self, weights: np.ndarray) -> np.ndarray:
-        combined = (weights.astype(self.matrix.dtype, copy=False) @ self.matrix).astype(np.float64)
+        cast, used = weights.astype(self.matrix.dtype, copy=False), np.flatnonzero(weights != 0)
+        if 8 * len(used) < len(weights):
+            parts = [cast[used] @ self.matrix[used]]
+        else:
+            parts = self._in_parts(lambda rows: cast[rows] @ self.matrix[rows])
+        combined = sum(parts, np.zeros(self.rank + 1))
         combined[-1] = weights.sum()
         return combined
+
+    def _in_parts(self, task: Callable[[slice], np.ndarray]) -> list[np.ndarray]:
+        parts = slices(len(self.matrix), 2**20 // (self.rank + 1) + 1)
+        return share(task, parts, self.matrix.nbytes * READING / 8)
 
     def gram(self, weights: np.ndarray) -> np.ndarray:
         return _gram(self.matrix.__getitem__, weights, self.rank)

@@ -61,12 +61,6 @@ class GaussianOnGrid(GaussianByDifferences):
     def sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return self.function(centres, weights, len(points))(points)
 
-    def product(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return self.sums(points, points[: len(weights)], weights)
-
-    def product_errors(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return self.sum_errors(points, points[: len(weights)], weights)
-
     def function(
         self, centres: np.ndarray, weights: np.ndarray, count: int
     ) -> Callable[[np.ndarray], np.ndarray]:

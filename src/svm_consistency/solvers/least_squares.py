@@ -11,19 +11,20 @@ MAX_STEPS = 100
 class SquaredSlack:
     """Minimises ‖w‖² + Σ cost·(target − y·f)₊², keeping its Hessian from one call to the next."""
 
-    def __init__(self, features: Features, y: np.ndarray, cost: np.ndarray) -> None:
-        self.features, self.y, self.cost = features, y, cost
+    def __init__(self, features: Features, y: np.ndarray, cost: np.ndarray, is_rough: bool = False) -> None:
+        self.features, self.y, self.cost, self.is_rough = features, y, cost, is_rough
         self.penalised = np.append(np.ones(features.rank), 0)
         self.active = np.zeros(len(y), bool)
         self.hessian = self.factor = np.eye(0)
 
     def minimise(self, primal: np.ndarray, slack: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """From any (w, b) and its values of target − y·f to the optimal ones."""
+        features, signed = self.features, self.y * self.cost
+        pull = features.combine(signed * np.maximum(slack, 0)) - self.penalised * primal
         for _ in range(MAX_STEPS):
             self._activate(slack > 0)
-            pull = self.features.combine(self.y * self.cost * np.maximum(slack, 0))
-            step = cholesky_solve(self.factor, pull - self.penalised * primal)
-            gain = self.y * self.features.times(step)
+            step = cholesky_solve(self.factor, pull)
+            gain = self.y * features.times(step)
             if np.array_equal(slack > gain, self.active):
                 return primal + step, slack - gain
             w, move = primal[:-1], step[:-1]
@@ -31,6 +32,11 @@ class SquaredSlack:
             primal, slack = primal + length * step, slack - length * gain
             if not length * np.abs(gain).max() > 1e-13:
                 break
+            if self.is_rough:  # only the rows that crossed the margin add to what is left
+                crossed = np.abs(slack) * ((slack > 0) != self.active)
+                pull = (1 - length) * pull + features.combine(signed * crossed)
+            else:
+                pull = features.combine(signed * np.maximum(slack, 0)) - self.penalised * primal
         return primal, slack
 
     def _activate(self, active: np.ndarray) -> None:
@@ -38,10 +44,13 @@ class SquaredSlack:
         gram = self.features.gram
         if len(self.hessian) == 0 or np.count_nonzero(leaving) > np.count_nonzero(active) / 2:
             self.hessian = gram(self.cost * active)
-        elif entering.any() or leaving.any():
-            self.hessian += gram(self.cost * entering) - gram(self.cost * leaving)
-        else:
+        elif not (entering.any() or leaving.any()):
             return
+        else:
+            if entering.any():
+                self.hessian += gram(self.cost * entering)
+            if leaving.any():
+                self.hessian -= gram(self.cost * leaving)
         self.active = active
         # With no active row, nothing else would bound the step in b.
         self.factor = cholesky(self.hessian, self.penalised if active.any() else 1.0)

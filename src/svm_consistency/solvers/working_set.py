@@ -8,7 +8,7 @@ from svm_consistency.solvers.block import Block
 from svm_consistency.solvers.certificate import Expansion, Record, balanced, expand_by_triangle, rounding_floor
 from svm_consistency.solvers.evaluation import Evaluator, matrix_sums, roundoff
 from svm_consistency.solvers.offset import best_offset, best_stretch, loss
-from svm_consistency.solvers.preconditioned import approach_two_norm, likely_support
+from svm_consistency.solvers.preconditioned import Preconditioned
 from svm_consistency.solvers.row_cache import RowCache
 from svm_consistency.solvers.shortcuts import careful_evaluator
 
@@ -90,10 +90,11 @@ class WorkingSet:
         """Start afresh from the preconditioned method's result."""
         problem, self.has_jumped = self.problem, True
         with contextlib.suppress(np.linalg.LinAlgError):
-            rows = likely_support(problem, self.evaluator, self.points)
+            method = Preconditioned(problem, self.evaluator, self.points)
+            rows = method.likely
             for _ in range(2):
                 v = np.zeros(problem.size)
-                v[rows] = approach_two_norm(problem.part(rows), self.evaluator, self.points[rows])
+                v[rows] = method.approach(rows)
                 self._refresh(problem.y * balanced(problem.y, np.abs(v), self.box))
                 self.offset = best_offset(problem, self.values)
                 slack = 1 - problem.y * (self.values + self.offset)
@@ -104,7 +105,7 @@ class WorkingSet:
 
     def _refresh(self, v: np.ndarray) -> None:
         """Take these multipliers, and evaluate their function afresh in double precision."""
-        w = expand_by_triangle(self.evaluator, self.points, *self.problem.terms(v))
+        w = expand_by_triangle(self.problem, self.evaluator, self.points, v)
         self.v, self.values, self.errors, self.single = v, w.values, w.errors, None
 
     def _improve(self, seconds: float) -> None:

@@ -1,0 +1,61 @@
+"""Rough features of any kernel, for preconditioning: Cholesky's method with random pivots.
+
+Drawing pivots in proportion to what is left of the diagonal (Chen, Epperly, Tropp and Webber, 2022)
+serves the thin parts of the data too, without being spent on single outliers.
+"""
+
+import numpy as np
+import scipy
+
+from svm_consistency.solvers.evaluation import Evaluator, roundoff
+from svm_consistency.solvers.features import Stored
+from svm_consistency.solvers.interior import cholesky
+from svm_consistency.solvers.threads import share, slices
+
+
+def extend_features(
+    evaluator: Evaluator, points: np.ndarray, diagonal: np.ndarray, known: np.ndarray, rank: int
+) -> tuple[Stored, np.ndarray]:
+    """Up to `rank` coordinates that begin with the `known` ones, and the diagonal that they miss.
+
+    They have the precision of `known`.
+    """
+    count, done = known.shape
+    matrix = np.empty((count, max(rank, done) + 1), known.dtype)
+    matrix[:, :done] = known
+    rest, blur = diagonal - np.einsum("ij,ij->i", known, known), 100 * roundoff(known.dtype)
+    rng = np.random.default_rng(done)
+    while done < rank:
+        odds = np.maximum(rest - 3 * blur * diagonal, 0)
+        wanted = min(rank - done, max(rank // 5, 32), np.count_nonzero(odds))
+        if wanted == 0:
+            break
+        pivots = np.argpartition(rng.exponential(size=count) / odds, wanted - 1)[:wanted]
+        _add_columns(evaluator, points, pivots, blur * diagonal[pivots], matrix, done, rest)
+        done += wanted
+    matrix[:, done] = 1
+    return Stored(matrix[:, : done + 1]), np.maximum(rest, 0)
+
+
+def _add_columns(
+    evaluator: Evaluator,
+    points: np.ndarray,
+    pivots: np.ndarray,
+    shift: np.ndarray,
+    matrix: np.ndarray,
+    done: int,
+    rest: np.ndarray,
+) -> None:
+    centres, earlier = points[pivots], matrix[pivots, :done]
+    own = evaluator.matrix(centres, centres) - earlier @ earlier.T
+    factor = np.tril(cholesky(own.astype(np.float64), shift))
+    inverse = scipy.linalg.lapack.dtrtri(factor, lower=1)[0].T.astype(matrix.dtype)
+
+    def fill(rows: slice) -> None:
+        tile = evaluator.matrix(points[rows], centres).astype(matrix.dtype, copy=False)
+        tile -= matrix[rows, :done] @ earlier.T
+        new = np.matmul(tile, inverse, out=matrix[rows, done : done + len(pivots)])
+        rest[rows] -= np.einsum("ij,ij->i", new, new)
+
+    seconds = len(points) * len(pivots) * (evaluator.seconds + 3e-11 * done)
+    share(fill, slices(len(points), 1024), seconds)
