@@ -208,7 +208,7 @@ def _kernel_values(
 
 @compile_loop
 def kernel_pass(
-    form: int,
+    form: int | None,
     constants: tuple[float, float, float],
     points: np.ndarray,
     centres: np.ndarray,
@@ -222,8 +222,10 @@ def kernel_pass(
     """Go through the kernel values K of points against centres, in their precision.
 
     Unless they are empty: fill tile[slots] with K, add K @ weights to the compensated sum
-    sums[0] + sums[1], and add point_weights @ K to `at_centres`.
+    sums[0] + sums[1], and add point_weights @ K to `at_centres`. The form None is PRODUCTS
+    without a tile: the commonest case, which gains a sixth from being compiled on its own.
     """
+    formula, has_tile = (PRODUCTS, False) if form is None else (form, len(tile) > 0)
     lanes, (count, depth) = width(points), points.shape
     # Centres are transposed to panels of one a lane, about as many as the first-level cache holds.
     held = min(PANELS * (1 + 32 // depth), len(centres) // lanes + 1)
@@ -240,9 +242,9 @@ def kernel_pass(
             for group in range(0, size, PANELS * lanes):
                 p = q = r = s = filled(points, 0.0)
                 for j in range(group, min(group + PANELS * lanes, size), lanes):
-                    a, b, c, d = _kernel_values(form, constants, points, rows, panels, j // lanes)
+                    a, b, c, d = _kernel_values(formula, constants, points, rows, panels, j // lanes)
                     at = (start + j,)
-                    if len(tile):
+                    if has_tile:
                         store_within(tile, (slots[rows[0]], start + j), a)
                         store_within(tile, (slots[rows[1]], start + j), b)
                         store_within(tile, (slots[rows[2]], start + j), c)

@@ -11,33 +11,34 @@ MAX_STEPS = 100
 class SquaredSlack:
     """Minimises ‖w‖² + Σ cost·(target − y·f)₊², keeping its Hessian from one call to the next."""
 
-    def __init__(self, features: Features, y: np.ndarray, cost: np.ndarray, is_rough: bool = False) -> None:
-        self.features, self.y, self.cost, self.is_rough = features, y, cost, is_rough
+    def __init__(self, features: Features, y: np.ndarray, cost: np.ndarray) -> None:
+        self.features, self.y, self.cost = features, y, cost
         self.penalised = np.append(np.ones(features.rank), 0)
         self.active = np.zeros(len(y), bool)
         self.hessian = self.factor = np.eye(0)
 
-    def minimise(self, primal: np.ndarray, slack: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """From any (w, b) and its values of target − y·f to the optimal ones."""
-        features, signed = self.features, self.y * self.cost
-        pull = features.combine(signed * np.maximum(slack, 0)) - self.penalised * primal
+    def minimise(self, primal: np.ndarray, slack: np.ndarray, accuracy: float = 1e-13) -> tuple[np.ndarray, np.ndarray]:
+        """From any (w, b) and its values of target − y·f to the optimal ones.
+
+        It also stops once a step moves no value by more than `accuracy`.
+        """
         for _ in range(MAX_STEPS):
-            self._activate(slack > 0)
-            step = cholesky_solve(self.factor, pull)
-            gain = self.y * features.times(step)
+            step, gain = self.newton_step(primal, slack)
             if np.array_equal(slack > gain, self.active):
                 return primal + step, slack - gain
             w, move = primal[:-1], step[:-1]
             length = step_length(self.cost, slack, gain, w @ move, move @ move)
             primal, slack = primal + length * step, slack - length * gain
-            if not length * np.abs(gain).max() > 1e-13:
+            if not length * np.abs(gain).max() > accuracy:
                 break
-            if self.is_rough:  # only the rows that crossed the margin add to what is left
-                crossed = np.abs(slack) * ((slack > 0) != self.active)
-                pull = (1 - length) * pull + features.combine(signed * crossed)
-            else:
-                pull = features.combine(signed * np.maximum(slack, 0)) - self.penalised * primal
         return primal, slack
+
+    def newton_step(self, primal: np.ndarray, slack: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The changes in (w, b) and in y·f that are best if the same rows keep their slack."""
+        self._activate(slack > 0)
+        pull = self.features.combine(self.y * self.cost * np.maximum(slack, 0))
+        step = cholesky_solve(self.factor, pull - self.penalised * primal)
+        return step, self.y * self.features.times(step)
 
     def _activate(self, active: np.ndarray) -> None:
         entering, leaving = active & ~self.active, self.active & ~active

@@ -15,7 +15,7 @@ from svm_consistency.solvers.problem import Problem
 MAX_STEPS = 150
 MEMORY = 30  # earlier steps
 LARGEST_FACTOR = 2**26  # entries: 512 MB
-DEN=5;SA=2;D0=1.5;FB=5;ST=.25
+
 
 class Preconditioned:
     """Starts with a quick fit of low rank, which tells the rows that are likely to have slack."""
@@ -29,10 +29,10 @@ class Preconditioned:
         is_moderate = tolerated > 1e-7 and 1e-10 < problem.diagonal.mean() < 1e10
         none = np.empty((problem.size, 0), np.float32 if is_moderate else np.float64)
         self.features, rest = extend_features(
-            evaluator, self.points, problem.diagonal, none, _rank(problem, density=D0)
+            evaluator, self.points, problem.diagonal, none, _rank(problem, density=1.5)
         )
-        model = SquaredSlack(self.features, problem.y, 1 / (1 / problem.cost + rest), is_rough=True)
-        self.primal, self.slack = model.minimise(np.zeros(self.features.rank + 1), np.ones(problem.size))
+        model = SquaredSlack(self.features, problem.y, 1 / (1 / problem.cost + rest))
+        self.primal, self.slack = model.minimise(np.zeros(self.features.rank + 1), np.ones(problem.size), accuracy=0.2)
         self.likely = np.flatnonzero(self.slack > -0.1 - 1.5 * np.sqrt(rest / problem.diagonal))
         if not 0 < len(self.likely) < 0.9 * problem.size:  # not worth the risk of a miss
             self.likely = np.arange(problem.size)
@@ -40,23 +40,27 @@ class Preconditioned:
     def approach(self, rows: np.ndarray) -> np.ndarray:
         """Signed multipliers close to the optimum on these rows, for the caller to certify."""
         problem, points = self.problem.part(rows), self.points[rows]
-        known, rank = self.features.matrix[rows, :-1], _rank(problem, density=DEN)
+        known, rank = self.features.matrix[rows, :-1], _rank(problem, density=6)
         features, rest = extend_features(self.evaluator, points, problem.diagonal, known, rank)
         y, ridge = problem.y, problem.ridge(problem.cost)
         # The rest acts like a ridge; allowing for that keeps the steps from overshooting.
-        stiffness = ridge + SA * (rest + rest.mean())
-        model = SquaredSlack(features, y, 1 / stiffness, is_rough=True)
+        stiffness = ridge + 2 * (rest + rest.mean())
+        model = SquaredSlack(features, y, 1 / stiffness)
 
-        v, values, guess = np.zeros((3, problem.size))
+        v, values = np.zeros((2, problem.size))
         primal, slack = padded(self.primal, features.rank), self.slack[rows]
         targets, is_far = np.ones(problem.size), np.zeros(problem.size, bool)
         history: list[np.ndarray] = []
         best, least, waited = v, np.inf, 0
         for _ in range(MAX_STEPS):
-            primal, slack = model.minimise(primal, slack)
-            previous, v = v, y * np.maximum(slack, 0) / stiffness
+            # Which rows have slack settles along with the rest, unless progress falters.
+            if waited > 1:
+                primal, slack = model.minimise(primal, slack)
+            step, gain = model.newton_step(primal, slack)
+            primal, slack = primal + step, slack - gain
+            previous, v = v, y * slack * model.active / stiffness
             # Rows that are far beyond the margin are taken to stay there.
-            is_far |= (v == 0) & (previous == 0) & (slack < -0.03 - FB * least**0.5)
+            is_far |= (v == 0) & (previous == 0) & (slack < -0.03 - 5 * least**0.5)
             moved = np.flatnonzero(v != previous)
             order = np.concatenate([moved, np.flatnonzero((v == previous) & ~is_far)])
             values[order] += self.evaluator.product(points[order], (v - previous)[moved])
@@ -64,8 +68,9 @@ class Preconditioned:
 
             low_rank_values = targets - slack - y * primal[-1]
             next_targets = 1 + y * ((stiffness - ridge) * v - values) + low_rank_values
-            change = (v - guess) * np.sqrt(stiffness)
-            history = [*history[-MEMORY:], np.array([change, v, values + primal[-1], next_targets])]
+            decisions = values + primal[-1]
+            residual = (v * ridge - y * np.maximum(1 - y * decisions, 0)) / np.sqrt(ridge)
+            history = [*history[-MEMORY:], np.array([residual, v, decisions, next_targets])]
             _, guess, decisions, mixed_targets = _extrapolate(history)
             targets, slack = mixed_targets, slack + (mixed_targets - targets)
 
@@ -81,7 +86,7 @@ class Preconditioned:
 
 def _rank(problem: Problem, density: float) -> int:
     """Some density·√n, and more for a small ridge."""
-    stiff = np.clip(np.mean(problem.cost * problem.diagonal) / 2, 0.1, 100) ** ST
+    stiff = np.clip(np.mean(problem.cost * problem.diagonal) / 2, 0.1, 100) ** 0.25
     return int(min(density * stiff * problem.size**0.5, LARGEST_FACTOR / problem.size, 2500)) + 1
 
 
@@ -93,9 +98,9 @@ def _gap(problem: Problem, v: np.ndarray, decisions: np.ndarray) -> float:
 
 
 def _extrapolate(history: list[np.ndarray]) -> np.ndarray:
-    """The affine combination of the entries whose first row, the step's change, is shortest."""
-    changes = np.array([entry[0] for entry in history])
-    gram = changes @ changes.T
+    """The affine combination of the entries whose first row, the residual, is shortest."""
+    residuals = np.array([entry[0] for entry in history])
+    gram = residuals @ residuals.T
     weights = np.linalg.solve(gram + np.diag(1e-10 * gram.diagonal() + 1e-300), np.ones(len(gram)))
     return np.tensordot(weights / weights.sum(), history, axes=1)
 

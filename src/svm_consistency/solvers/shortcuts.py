@@ -52,7 +52,9 @@ class CompiledEvaluator(Evaluator, ABC):
     ) -> np.ndarray:
         sums, no_tile = np.zeros((2, len(points))), np.empty((0, 0), points.dtype)
         arguments = no_tile, np.arange(0), weights, sums, point_weights, at_centres
-        loops().kernel_pass(*self._formula(), points, centres, *arguments)
+        form, constants = self._formula()
+        special = None if form == loops().PRODUCTS else form
+        loops().kernel_pass(special, constants, points, centres, *arguments)
         return sums[0] + sums[1]
 
 
