@@ -42,10 +42,10 @@ def test_sums_stay_within_their_bounds(kernel, dimension, choose):
     assert np.all(np.abs(evaluator.square_matrix(points)[:, :131] - gram) <= bounds)
 
 
-@pytest.mark.parametrize("error", [1e-5, 1e-13])
-def test_the_symmetric_product(error):
+@pytest.mark.parametrize(("dtype", "error"), [(np.float32, 1e-6), (np.float64, 1e-14)])
+def test_the_symmetric_product(dtype, error):
     rng = np.random.default_rng(0)
     X, weights = rng.normal(size=(901, 6)), rng.normal(size=901) * (np.arange(901) < 500)
     evaluator = fast_evaluator(Gaussian(0.4), X)
-    found = evaluator.rough_product(evaluator.lift(X), weights, error)
+    found = evaluator.product(evaluator.lift(X).astype(dtype), weights[:500])
     assert np.abs(found - Gaussian(0.4)(X, X) @ weights).max() < 20 * error

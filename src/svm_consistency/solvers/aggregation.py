@@ -49,7 +49,8 @@ def solve_on_basis(
             and accuracy <= finest
         ):
             break
-        slack = 1 - problem.y * Recomputed(basis.leading(rank), points).times(primal)
+        slack = Recomputed(basis.leading(rank), points).times(primal)
+        np.subtract(1, np.multiply(slack, problem.y, out=slack), out=slack)
         if problem.power == 2 and np.count_nonzero(slack > 0) > 2 * clusters.count:
             newton = SquaredSlack(Recomputed(basis, points), problem.y, problem.cost)
             primal, slack = newton.minimise(padded(primal, basis.rank), slack)
@@ -111,9 +112,11 @@ def _hidden_loss(clusters: Clusters, slack: np.ndarray, alpha: np.ndarray) -> np
     """For each cluster, what the objective gains when its members replace its mean."""
     power, weight = clusters.problem.power, clusters.weight
     if power == 0:  # the price of scaling w, whose squared norm is Σα
-        return 2 * alpha.sum() * clusters.totals(np.maximum(slack, 0)) * (weight > 1)
-    mean = clusters.totals(clusters.row_weights * slack) / weight
-    members = clusters.totals(clusters.row_weights * np.maximum(slack, 0) ** power)
+        return (
+            2 * alpha.sum() * clusters.totals(lambda _, s: np.maximum(s, 0), slack) * (weight > 1)
+        )
+    mean = clusters.totals(np.multiply, slack) / weight
+    members = clusters.totals(lambda w, s: w * np.maximum(s, 0) ** power, slack)
     return np.maximum(members - weight * np.maximum(mean, 0) ** power, 0)
 
 
@@ -166,7 +169,9 @@ def _resume(
         np.append(y[is_open], np.sign(shares @ y)),
     )
     system.primal, boxes = warm.primal, np.append(box[is_open], sizes)
-    start = central_start(1 - system.y * system.features.times(warm.primal), boxes, warm.gap / len(boxes))
+    start = central_start(
+        1 - system.y * system.features.times(warm.primal), boxes, warm.gap / len(boxes)
+    )
     point = interior_point(system, np.ones(len(boxes)), np.zeros(len(boxes)), *start, accuracy)
     if not point.gap < 100 * accuracy:
         return None

@@ -133,7 +133,9 @@ class Block:
         )
         self.seconds += 25 * factoring_seconds(len(y))
         v = y * np.minimum(point.alpha, box)
-        pinned = point.price / point.room > 1 / np.median(point.alpha[point.alpha >= point.alpha.mean()])
+        pinned = point.price / point.room > 1 / np.median(
+            point.alpha[point.alpha >= point.alpha.mean()]
+        )
         at_zero, at_box = pinned[0], pinned[-1] & ~pinned[0]
         at_low, at_high = np.where(y > 0, at_zero, at_box), np.where(y > 0, at_box, at_zero)
         if self._newton(at_low, at_high, accuracy, v):

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from svm_consistency.solvers.chunks import chunked, chunked_sum, slices
 from svm_consistency.solvers.evaluation import STRIP, Evaluator, roundoff
 from svm_consistency.solvers.offset import best_offset, best_stretch, loss
 from svm_consistency.solvers.problem import Problem
 from svm_consistency.solvers.solution import Solution
-from svm_consistency.solvers.threads import share, slices
+from svm_consistency.solvers.threads import share
 
 PAIRWISE_ROUNDOFFS = 64  # bounds NumPy's pairwise sum of up to 2⁴⁰ terms, each a few operations
 SUM_ERROR = PAIRWISE_ROUNDOFFS * roundoff(float)
@@ -62,15 +63,20 @@ def expand_by_triangle(
     order = np.concatenate([rows, np.delete(np.arange(len(points)), rows)])
     values, lengths = np.empty(len(points)), np.sqrt(problem.diagonal)
     values[order] = evaluator.product(points[order], weights)
-    summing = roundoff(float) * (STRIP + 2 * len(points) / STRIP) * (np.abs(weights) @ lengths[rows])
+    summing = (
+        roundoff(float) * (STRIP + 2 * len(points) / STRIP) * (np.abs(weights) @ lengths[rows])
+    )
     errors = evaluator.sum_errors(points, points[rows], weights) + summing * lengths
     return Expansion(evaluator, rows, weights, values, errors)
 
 
 def _inner(weights: np.ndarray, values: np.ndarray, errors: np.ndarray) -> Bounded:
-    terms = weights.astype(np.longdouble) * values
-    summing = PAIRWISE_ROUNDOFFS * roundoff(np.longdouble) * np.abs(terms).sum()
-    return Bounded(float(terms.sum()), float(np.abs(weights) @ errors + summing))
+    value = chunked_sum(lambda w, f: w.astype(np.longdouble) * f, weights, values)
+    summing = PAIRWISE_ROUNDOFFS * roundoff(np.longdouble)
+    error = chunked_sum(
+        lambda w, f, e: np.abs(w) * (e + summing * np.abs(f)), weights, values, errors
+    )
+    return Bounded(value, error)
 
 
 def norm_squared(evaluator: Evaluator, points: np.ndarray, weights: np.ndarray) -> Bounded:
@@ -89,16 +95,23 @@ def norm_squared(evaluator: Evaluator, points: np.ndarray, weights: np.ndarray) 
 def balanced(y: np.ndarray, alpha: np.ndarray, box: np.ndarray) -> np.ndarray:
     """α inside its box and with Σyα = 0 to rounding, moving free multipliers if they suffice."""
     alpha = np.clip(alpha, 0, box)
-    excess = np.sum(y * alpha)
+    excess = chunked_sum(np.multiply, y, alpha)
     if excess == 0:
         return alpha
-    room = np.minimum(alpha, box - alpha)
+    free = np.flatnonzero((alpha > 0) & (alpha < box))
+    room = np.minimum(alpha[free], box[free] - alpha[free])
     if room.sum() > 2 * abs(excess):
-        return alpha - y * room * (excess / room.sum())
+        alpha[free] -= y[free] * room * (excess / room.sum())
+        return alpha
     if abs(excess) > 4 * roundoff(float) * alpha.sum():
         heavier = y * excess > 0
         alpha[heavier] *= alpha[~heavier].sum() / alpha[heavier].sum()
     return alpha
+
+
+def _length(problem: Problem, weights: np.ndarray) -> float:
+    """Σ|weights|·‖Φ‖."""
+    return chunked_sum(lambda w, k: np.abs(w) * np.sqrt(k), weights, problem.diagonal)
 
 
 def _feasible_bounds(problem: Problem, alpha: np.ndarray, norm: Bounded) -> tuple[float, float]:
@@ -109,8 +122,8 @@ def _feasible_bounds(problem: Problem, alpha: np.ndarray, norm: Bounded) -> tupl
     total = float(alpha.sum())
     if total == 0:
         return 0.0, 0.0
-    shrink = 2 * (abs(float(np.sum(problem.y * alpha))) / total + 2 * SUM_ERROR)
-    moved = shrink * float(alpha @ np.sqrt(problem.diagonal))
+    shrink = 2 * (abs(chunked_sum(np.multiply, problem.y, alpha)) / total + 2 * SUM_ERROR)
+    moved = shrink * _length(problem, alpha)
     return total * (1 - shrink), float(np.square(np.sqrt(norm.upper) + moved))
 
 
@@ -118,7 +131,7 @@ def dual_bound(problem: Problem, alpha: np.ndarray, norm: Bounded) -> float:
     """A lower bound on the optimum, from α and the squared norm of ΣαyΦ."""
     total, quadratic = _feasible_bounds(problem, alpha, norm)
     if problem.power == 2:
-        quadratic += float(np.sum(alpha / problem.cost * alpha))
+        quadratic += chunked_sum(lambda a, cost: a / cost * a, alpha, problem.cost)
     return 2 * total - quadratic * (1 + SUM_ERROR)
 
 
@@ -132,15 +145,19 @@ def certify(problem: Problem, w: Expansion, alpha: np.ndarray, dual_norm: Bounde
     """Complete w to the best function on its ray, and bound that function's gap to α."""
     y, norm = problem.y, w.norm_squared()
     unit = roundoff(w.values.dtype)
-    worst = w.values - y * (w.errors + 4 * unit * np.abs(w.values))
+    worst = chunked(lambda y, f, e: f - y * (e + 4 * unit * np.abs(f)), y, w.values, w.errors)
     offset = best_offset(problem, worst)
-    margins = (y * (worst + offset)).astype(np.float64, copy=False)
-    margins -= 4 * roundoff(float) * (abs(offset) + np.abs(margins))
+
+    def least_margin(y: np.ndarray, worst: np.ndarray) -> np.ndarray:
+        margins = (y * (worst + offset)).astype(np.float64, copy=False)
+        return margins - 4 * roundoff(float) * (abs(offset) + np.abs(margins))
+
+    margins = chunked(least_margin, y, worst)
     stretch = best_stretch(problem, margins, norm.upper)
 
     upper = (stretch * stretch * norm.upper + loss(problem, stretch * margins)) * (1 + SUM_ERROR)
     objective = stretch * stretch * max(norm.value, 0)
-    objective += loss(problem, stretch * y * (w.values + offset))
+    objective += loss(problem, chunked(lambda y, f: stretch * y * (f + offset), y, w.values))
     difference = upper - dual_bound(problem, alpha, dual_norm)
     if min(norm.value + 1e3 * norm.error, dual_norm.value + 1e3 * dual_norm.error) < 0:
         raise ValueError(f"{problem.kernel!r} is not positive semi-definite on these points")
@@ -201,5 +218,5 @@ class Record:
 
 def rounding_floor(problem: Problem, alpha: np.ndarray) -> float:
     """The relative allowance for multipliers of this size under the best float64 evaluator."""
-    length = np.abs(problem.net(problem.y * alpha)) @ np.sqrt(problem.diagonal)
+    length = _length(problem, problem.net(problem.y * alpha))
     return float(20 * roundoff(float) * length / (2 * alpha.sum() + 1e-300) * length)

@@ -4,8 +4,11 @@ The loss is convex, so a cluster's mean has no more loss than its members. For t
 the two are equal unless the cluster straddles the margin, so only such clusters must be split.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
+from svm_consistency.solvers.chunks import CHUNK, chunked, slices
 from svm_consistency.solvers.pivots import Basis
 from svm_consistency.solvers.problem import Problem
 from svm_consistency.solvers.threads import share
@@ -37,13 +40,17 @@ class Clusters:
             low, high = self._extremes(key)
             parts = min(parts, -(-wanted // self.count))
             scale = np.where(high - low > 1e-300, (parts - 0.001) / (high - low), 0)
-            self._subdivide(((key - low[self.index]) * scale[self.index]).astype(np.intp), parts)
+            self._subdivide(_cells(key, self.index, low, scale), parts)
         self.means = np.empty((self.count, basis.rank))
         self._update_means(np.ones(self.count, bool))
 
-    def totals(self, values: np.ndarray) -> np.ndarray:
-        """The sum of `values` over each cluster."""
-        return np.bincount(self.index, values, self.count)
+    def totals(self, terms: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarray:
+        """The sum of terms(the rows' weights, *arrays) over each cluster."""
+        totals = np.zeros(self.count)
+        for rows in slices(len(self.index), max(CHUNK, 8 * self.count)):
+            values = terms(self.row_weights[rows], *(array[rows] for array in arrays))
+            totals += np.bincount(self.index[rows], values, self.count)
+        return totals
 
     def slack(self, primal: np.ndarray) -> np.ndarray:
         """1 − y·f for each cluster's mean, given the leading coordinates of w and then b."""
@@ -66,7 +73,7 @@ class Clusters:
         return self.count > len(chosen)
 
     def _update_means(self, stale: np.ndarray) -> None:
-        basis, self.weight = self.basis, self.totals(self.row_weights)
+        basis, self.weight = self.basis, self.totals(lambda weights: weights)
         members = np.flatnonzero(stale[self.index])
         keys = self.index[members].astype(np.min_scalar_type(self.count))  # so, a radix sort
         members = members[np.argsort(keys, kind="stable")]
@@ -94,9 +101,13 @@ class Clusters:
 
     def _subdivide(self, part: np.ndarray, parts: int) -> np.ndarray:
         """Split each cluster by `part`, and return the parent of each new cluster."""
-        keys = self.index * parts + part
+        keys = chunked(lambda index, part: index * parts + part, self.index, part)
         occupied = np.bincount(keys) > 0
         parent = np.flatnonzero(occupied) // parts
         self.index, self.count = (np.cumsum(occupied) - 1)[keys], len(parent)
         self.labels = self.labels[parent]
         return parent
+
+
+def _cells(key: np.ndarray, index: np.ndarray, low: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    return chunked(lambda x, i: ((x - low[i]) * scale[i]).astype(np.int32), key, index)

@@ -242,7 +242,9 @@ def kernel_pass(
             for group in range(0, size, PANELS * lanes):
                 p = q = r = s = filled(points, 0.0)
                 for j in range(group, min(group + PANELS * lanes, size), lanes):
-                    a, b, c, d = _kernel_values(formula, constants, points, rows, panels, j // lanes)
+                    a, b, c, d = _kernel_values(
+                        formula, constants, points, rows, panels, j // lanes
+                    )
                     at = (start + j,)
                     if has_tile:
                         store_within(tile, (slots[rows[0]], start + j), a)

@@ -8,7 +8,8 @@ from types import ModuleType
 import numpy as np
 
 from svm_consistency.kernels import FourierKernel, Kernel
-from svm_consistency.solvers.threads import share, slices
+from svm_consistency.solvers.chunks import slices
+from svm_consistency.solvers.threads import share
 
 HAS_LONG_DOUBLE = np.finfo(np.longdouble).nmant >= 63
 TILE = 2**15  # entries, to fit the second-level cache
@@ -95,7 +96,9 @@ class Evaluator:
         self.fill(centres, points, result, np.arange(len(centres)))
         return result
 
-    def fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray) -> None:
+    def fill(
+        self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray
+    ) -> None:
         """Write the kernel matrix to the start of the rows `slots` of `out`."""
         share(
             lambda rows: self._fill(centres[rows], points, out, slots[rows]),
@@ -157,7 +160,9 @@ class Evaluator:
             total, later = np.zeros(count - rows.start, points.dtype), slice(rows.stop, None)
             own, at_later = np.split(total, [rows.stop - rows.start])
             own += self._sums(points[rows], points[rows], padded[rows])
-            own += self._both_ways(points[rows], padded[rows], points[later], padded[later], at_later)
+            own += self._both_ways(
+                points[rows], padded[rows], points[later], padded[later], at_later
+            )
             return total
 
         result, strips = np.zeros(count), slices(len(weights), STRIP)
@@ -177,7 +182,9 @@ class Evaluator:
     def _chunk_length(self, points: np.ndarray, centres: np.ndarray) -> int:
         return max(256, TILE // max(len(centres), 16))
 
-    def _fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray) -> None:
+    def _fill(
+        self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray
+    ) -> None:
         out[slots, : len(points)] = self._tile(centres, points)
 
     def _tile(self, centres: np.ndarray, points: np.ndarray) -> np.ndarray:

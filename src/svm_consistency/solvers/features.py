@@ -6,9 +6,10 @@ from typing import Protocol, Self
 
 import numpy as np
 
+from svm_consistency.solvers.chunks import slices
 from svm_consistency.solvers.evaluation import READING
 from svm_consistency.solvers.pivots import Basis
-from svm_consistency.solvers.threads import share, slices
+from svm_consistency.solvers.threads import share
 
 
 class Features(Protocol):
@@ -34,12 +35,16 @@ def padded(primal: np.ndarray, rank: int) -> np.ndarray:
     return np.concatenate([primal[:-1], np.zeros(rank + 1 - len(primal)), primal[-1:]])
 
 
-def _gram(rows_of: Callable[[np.ndarray], np.ndarray], weights: np.ndarray, rank: int) -> np.ndarray:
+def _gram(
+    rows_of: Callable[[np.ndarray], np.ndarray], weights: np.ndarray, rank: int
+) -> np.ndarray:
     """`Features.gram`, given a function that returns some rows of U in a new array."""
     used = np.flatnonzero(weights)
 
     def part(batch: slice) -> np.ndarray:
-        return functools.reduce(np.add, map(square, np.array_split(used[batch], (batch.stop - batch.start) // 2048 + 1)))
+        return functools.reduce(
+            np.add, map(square, np.array_split(used[batch], (batch.stop - batch.start) // 2048 + 1))
+        )
 
     def square(some: np.ndarray) -> np.ndarray:
         scaled = rows_of(some)
@@ -60,7 +65,9 @@ class Recomputed:
         self.basis, self.points, self.rank = basis, points, basis.rank
 
     def times(self, primal: np.ndarray) -> np.ndarray:
-        return self.basis.values(self.points, primal[:-1]) + primal[-1]
+        values = self.basis.values(self.points, primal[:-1])
+        values += primal[-1]
+        return values
 
     def combine(self, weights: np.ndarray) -> np.ndarray:
         basis, used = self.basis, np.flatnonzero(weights)

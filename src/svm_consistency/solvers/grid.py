@@ -12,9 +12,10 @@ from collections.abc import Callable
 import numpy as np
 
 from svm_consistency.kernels import Gaussian
+from svm_consistency.solvers.chunks import slices
 from svm_consistency.solvers.evaluation import merged, roundoff, two_sum
 from svm_consistency.solvers.shortcuts import GaussianByDifferences
-from svm_consistency.solvers.threads import share, slices
+from svm_consistency.solvers.threads import share
 
 REACH = 4.3  # in units of 1/σ; beyond it the bumps add up to less than a roundoff
 CHUNK = 256  # centres whose terms are summed without compensation

@@ -17,7 +17,9 @@ class SquaredSlack:
         self.active = np.zeros(len(y), bool)
         self.hessian = self.factor = np.eye(0)
 
-    def minimise(self, primal: np.ndarray, slack: np.ndarray, accuracy: float = 1e-13) -> tuple[np.ndarray, np.ndarray]:
+    def minimise(
+        self, primal: np.ndarray, slack: np.ndarray, accuracy: float = 1e-13
+    ) -> tuple[np.ndarray, np.ndarray]:
         """From any (w, b) and its values of target − y·f to the optimal ones.
 
         It also stops once a step moves no value by more than `accuracy`.

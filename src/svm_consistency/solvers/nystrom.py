@@ -7,10 +7,11 @@ serves the thin parts of the data too, without being spent on single outliers.
 import numpy as np
 import scipy
 
+from svm_consistency.solvers.chunks import slices
 from svm_consistency.solvers.evaluation import Evaluator, roundoff
 from svm_consistency.solvers.features import Stored
 from svm_consistency.solvers.interior import cholesky
-from svm_consistency.solvers.threads import share, slices
+from svm_consistency.solvers.threads import share
 
 
 def extend_features(

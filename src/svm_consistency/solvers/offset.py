@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svm_consistency.solvers.chunks import chunked_sum
 from svm_consistency.solvers.problem import Problem
 
 
@@ -9,7 +10,7 @@ def best_offset(problem: Problem, values: np.ndarray) -> float:
     """The b that minimises the loss of values + b: the midpoint, if a whole interval does."""
     kinks = problem.y - values  # the b at which each row has margin 1
     positive = problem.y > 0
-    low, high = np.where(positive, np.inf, kinks).min(), np.where(positive, kinks, -np.inf).max()
+    low, high = kinks[~positive].min(initial=np.inf), kinks[positive].max(initial=-np.inf)
     if problem.power == 0 or not low < high:
         return float(low + high) / 2
     if problem.power == 1:
@@ -46,7 +47,11 @@ def loss(problem: Problem, margins: np.ndarray) -> float:
     """The soft machines' penalty for these margins; 0 for the hard one."""
     if problem.power == 0:
         return 0.0
-    return float(np.sum(problem.cost * np.maximum(1 - margins, 0) ** problem.power))
+    return chunked_sum(
+        lambda cost, margin: cost * np.maximum(1 - margin, 0) ** problem.power,
+        problem.cost,
+        margins,
+    )
 
 
 def best_stretch(problem: Problem, margins: np.ndarray, norm_squared: float) -> float:

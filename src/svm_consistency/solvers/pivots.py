@@ -7,8 +7,9 @@ import numpy as np
 import scipy
 
 from svm_consistency.solvers.certificate import SUM_ERROR, Bounded, norm_squared
+from svm_consistency.solvers.chunks import slices
 from svm_consistency.solvers.evaluation import TILE, Evaluator
-from svm_consistency.solvers.threads import share, slices
+from svm_consistency.solvers.threads import share
 
 MAX_REFILLS = 6
 
@@ -160,7 +161,8 @@ def find_basis(
         if basis.rank > len(pool) // 2:
             pool = np.union1d(pool, spread(everyone, int(1.3 * len(pool)) + 1))
             continue
-        left = _relative_residuals(basis, points[suspects], diagonal[suspects])
+        some = suspects if refills else slice(None)
+        left = _relative_residuals(basis, points[some], diagonal[some])
         is_poor = left > 30 * threshold + 100 * basis.rank * np.finfo(points.dtype).eps
         if np.sum(left[is_poor]) <= threshold * len(points) or refills == MAX_REFILLS:
             return basis
@@ -170,10 +172,12 @@ def find_basis(
 
 
 def _relative_residuals(basis: Basis, points: np.ndarray, diagonal: np.ndarray) -> np.ndarray:
-    def captured(rows: slice) -> np.ndarray:
+    def fill(rows: slice) -> None:
         features = basis.features(points[rows])
-        return np.einsum("ij,ij->j", features, features)
+        captured = np.einsum("ij,ij->j", features, features) / diagonal[rows]
+        # `diagonal` is a float64, so it blurs residuals below its own rounding.
+        left[rows] = np.where(diagonal[rows] > 0, 1 - captured, 0) - 4 * np.finfo(float).eps
 
-    norms = np.concatenate(share(captured, basis.chunks(len(points)), basis.seconds(len(points))))
-    # `diagonal` is a float64, so it blurs residuals below its own rounding.
-    return np.where(diagonal > 0, 1 - norms / diagonal, 0) - 4 * np.finfo(float).eps
+    left = np.empty(len(points), points.dtype)
+    share(fill, basis.chunks(len(points)), basis.seconds(len(points)))
+    return left

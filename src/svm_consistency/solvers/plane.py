@@ -68,7 +68,10 @@ class PlaneMethod:
 
     def _fits(self, residual: float) -> bool:
         rank = self.plane.rank(residual)
-        return rank <= LARGEST_RANK and self.plane.counts(rank).sum() * self.problem.size <= LARGEST_TABLE
+        return (
+            rank <= LARGEST_RANK
+            and self.plane.counts(rank).sum() * self.problem.size <= LARGEST_TABLE
+        )
 
     def _one_norm(self, residual: float) -> np.ndarray:
         features = Separable(self.plane, max(len(self.hinge.primal) - 1, 1), is_rough=True)

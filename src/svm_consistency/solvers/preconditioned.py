@@ -32,26 +32,43 @@ class Preconditioned:
             evaluator, self.points, problem.diagonal, none, _rank(problem, density=1.5)
         )
         model = SquaredSlack(self.features, problem.y, 1 / (1 / problem.cost + rest))
-        self.primal, self.slack = model.minimise(np.zeros(self.features.rank + 1), np.ones(problem.size), accuracy=0.2)
+        self.primal, self.slack = model.minimise(
+            np.zeros(self.features.rank + 1), np.ones(problem.size), accuracy=0.2
+        )
         self.likely = np.flatnonzero(self.slack > -0.1 - 1.5 * np.sqrt(rest / problem.diagonal))
         if not 0 < len(self.likely) < 0.9 * problem.size:  # not worth the risk of a miss
             self.likely = np.arange(problem.size)
+        self.rows = self.likely[:0]
 
-    def approach(self, rows: np.ndarray) -> np.ndarray:
-        """Signed multipliers close to the optimum on these rows, for the caller to certify."""
+    def approach(self, rows: np.ndarray, start: tuple[np.ndarray, ...] | None) -> np.ndarray:
+        """Signed multipliers close to the optimum on these rows, for the caller to certify.
+
+        `start` may hold earlier multipliers, their values and the offset.
+        """
         problem, points = self.problem.part(rows), self.points[rows]
-        known, rank = self.features.matrix[rows, :-1], _rank(problem, density=6)
-        features, rest = extend_features(self.evaluator, points, problem.diagonal, known, rank)
         y, ridge = problem.y, problem.ridge(problem.cost)
-        # The rest acts like a ridge; allowing for that keeps the steps from overshooting.
-        stiffness = ridge + 2 * (rest + rest.mean())
-        model = SquaredSlack(features, y, 1 / stiffness)
+        if not np.array_equal(rows, self.rows):
+            known, rank = self.features.matrix[rows, :-1], _rank(problem, density=6)
+            features, rest = extend_features(self.evaluator, points, problem.diagonal, known, rank)
+            # The rest acts like a ridge; allowing for that keeps the steps from overshooting.
+            self.rows, self.model = (
+                rows,
+                SquaredSlack(features, y, 1 / (ridge + 2 * (rest + rest.mean()))),
+            )
+        model, features, stiffness = self.model, self.model.features, 1 / self.model.cost
 
-        v, values = np.zeros((2, problem.size))
-        primal, slack = padded(self.primal, features.rank), self.slack[rows]
-        targets, is_far = np.ones(problem.size), np.zeros(problem.size, bool)
+        if start is None:
+            v, values = np.zeros((2, problem.size))
+            primal, slack = padded(self.primal, features.rank), self.slack[rows]
+            targets = np.ones(problem.size)
+        else:
+            v, values = start[0][rows], start[1][rows]
+            primal = np.append(features.combine(v)[:-1], start[2])
+            slack = 1 + y * ((stiffness - ridge) * v - values - primal[-1])
+            targets = slack + y * features.times(primal)
+        is_far = np.zeros(problem.size, bool)
         history: list[np.ndarray] = []
-        best, least, waited = v, np.inf, 0
+        best, least, waited = (v, values), np.inf, 0
         for _ in range(MAX_STEPS):
             # Which rows have slack settles along with the rest, unless progress falters.
             if waited > 1:
@@ -74,14 +91,21 @@ class Preconditioned:
             _, guess, decisions, mixed_targets = _extrapolate(history)
             targets, slack = mixed_targets, slack + (mixed_targets - targets)
 
-            candidate = np.where((v != 0) & (y * guess > 0), guess, 0)
-            gap = _gap(problem, candidate, decisions)
+            gap = _gap(problem, guess, decisions)
             waited = 0 if gap < least else waited + 1
             if gap < least:
-                best, least = candidate, gap
-            if not gap > problem.tol / 2 or waited > 10:
+                best, least = (guess, decisions), gap
+            if not gap > 0.6 * problem.tol or waited > 10:
                 break
-        return best
+        return self._feasible(*best)
+
+    def _feasible(self, v: np.ndarray, decisions: np.ndarray) -> np.ndarray:
+        """Drop the multipliers of the wrong sign, and let the others make up for them."""
+        model = self.model
+        slack = 1 - model.y * decisions
+        slack = np.where(slack > 0, model.y * v / model.cost, slack)
+        slack = model.minimise(model.features.combine(v), slack, accuracy=1e-8)[1]
+        return model.y * model.cost * np.maximum(slack, 0)
 
 
 def _rank(problem: Problem, density: float) -> int:
@@ -91,10 +115,9 @@ def _rank(problem: Problem, density: float) -> int:
 
 
 def _gap(problem: Problem, v: np.ndarray, decisions: np.ndarray) -> float:
-    alpha, slack = np.abs(v), 1 - problem.y * decisions
-    wanted = problem.cost * np.maximum(slack, 0)
-    gap = np.square(wanted - alpha) / problem.cost + 2 * alpha * np.maximum(-slack, 0)
-    return float(gap.sum() / alpha.sum())
+    """The relative gap, once the rows beyond the margin have lost their multipliers."""
+    wanted = problem.cost * np.maximum(1 - problem.y * decisions, 0)
+    return float(np.sum(np.square(wanted - problem.y * v) / problem.cost) / np.abs(v).sum())
 
 
 def _extrapolate(history: list[np.ndarray]) -> np.ndarray:
@@ -103,4 +126,3 @@ def _extrapolate(history: list[np.ndarray]) -> np.ndarray:
     gram = residuals @ residuals.T
     weights = np.linalg.solve(gram + np.diag(1e-10 * gram.diagonal() + 1e-300), np.ones(len(gram)))
     return np.tensordot(weights / weights.sum(), history, axes=1)
-

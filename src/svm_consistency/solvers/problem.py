@@ -57,6 +57,8 @@ class Problem:
 
     def net(self, signed: np.ndarray) -> np.ndarray:
         """Coefficients of the same function, with those of twins cancelled against each other."""
+        if len(self.twins) == 0:
+            return signed
         net = signed.copy()
         net[self.twins] += net[self.twins + 1]
         net[self.twins + 1] = 0
@@ -75,8 +77,8 @@ class Merge:
 
     count: int
     source: np.ndarray  #: the caller's rows of positive weight, in sorted order
-    target: np.ndarray  #: the problem's row for each
-    fraction: np.ndarray  #: its part of that row's weight
+    target: np.ndarray | slice  #: the problem's row for each
+    fraction: np.ndarray | float  #: its part of that row's weight
     sign: float  #: −1 if the labels were swapped
 
     def spread(self, alpha: np.ndarray) -> np.ndarray:
@@ -155,16 +157,32 @@ def _check_definite(kernel: Kernel, X: np.ndarray) -> None:
         raise ValueError(f"{kernel!r} is not positive semi-definite on these points") from None
 
 
+def _order(x: np.ndarray) -> np.ndarray:
+    """The order that sorts x. Past the size of the cache, NumPy's argsort is far from linear."""
+    if len(x) < 2**18:
+        return np.argsort(x)
+    # Sorting integers that begin with the value and end in the row leaves little to be done.
+    keys, bits = x.astype(np.float64).view(np.int64), len(x).bit_length()
+    np.bitwise_xor(keys, 2**63 - 1, out=keys, where=keys < 0)
+    keys &= -(2**bits)
+    keys |= np.arange(len(x))
+    keys.sort()
+    keys &= 2**bits - 1
+    return keys.take(np.argsort(x.take(keys), kind="stable"))
+
+
 def _merge_rows(
     X: np.ndarray, y: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Merge]:
     count, kept = len(y), np.flatnonzero(weights)
-    source = kept[np.argsort(X[kept, 0])]
-    points = X[source]
+    source = _order(X[:, 0]) if len(kept) == count else kept[_order(X[kept, 0])]
+    points = X.take(source, axis=0)
     if (points[1:, 0] != points[:-1, 0]).all():
-        sign = float(y[source[0]]) if len(source) else 1.0
-        merge = Merge(count, source, np.arange(len(source)), np.ones(len(source)), sign)
-        return points, sign * y[source], weights[source], np.empty(0, int), merge
+        sign = float(y[source[0]])
+        labels = np.where((y == sign).take(source), 1.0, -1.0)  # bytes are quicker to gather
+        is_plain = weights.min() == weights.max()
+        merge = Merge(count, source, slice(None), 1.0, sign)
+        return points, labels, weights if is_plain else weights[source], np.empty(0, int), merge
 
     source = kept[np.lexsort(X[kept].T[::-1])]
     points, y, weights = X[source], y[source], weights[source]

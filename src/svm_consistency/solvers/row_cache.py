@@ -31,7 +31,8 @@ class RowCache:
         total = self.evaluator.sums(self.points, self.points[rows[~is_held]], weights[~is_held])
         total += matrix_sums(self.matrix, weights[is_held], self.slot[rows[is_held]])
         self.seconds = len(self.points) * (
-            (np.count_nonzero(~is_held) + len(new)) * self.evaluator.seconds + is_held.sum() * READING
+            (np.count_nonzero(~is_held) + len(new)) * self.evaluator.seconds
+            + is_held.sum() * READING
         )
         dropped = (self.owner >= 0) & ~keep[self.owner]
         self.slot[self.owner[dropped]], self.owner[dropped] = -1, -1

@@ -10,7 +10,8 @@ from types import ModuleType
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from svm_consistency.solvers.threads import share, slices
+from svm_consistency.solvers.chunks import slices
+from svm_consistency.solvers.threads import share
 
 CHUNK = 1000  # rows
 LANES = 8  # doubles in a vector of the compiled loops
@@ -34,7 +35,9 @@ class Axis:
         energy, vectors = np.linalg.eigh(root[:, None] * matrix * root)
         kept = np.flatnonzero(energy > 1e-15)[::-1]
         self.energy = energy[kept]  #: the mean square of each function from 1 on
-        self.at_nodes = np.vstack([np.ones(count), (vectors[:, kept] * np.sqrt(self.energy)).T / root])
+        self.at_nodes = np.vstack(
+            [np.ones(count), (vectors[:, kept] * np.sqrt(self.energy)).T / root]
+        )
         self.values = np.empty((len(x), 0))  #: of the first functions, at the rows
 
     def series(self, at_nodes: np.ndarray, error: float) -> np.ndarray:
@@ -45,7 +48,9 @@ class Axis:
 
     def evaluate(self, count: int, error: float) -> None:
         """Fill `values` with so many functions."""
-        series = np.pad(self.series(self.at_nodes[:count], error), ((0, _padded_count(count) - count), (0, 0)))
+        series = np.pad(
+            self.series(self.at_nodes[:count], error), ((0, _padded_count(count) - count), (0, 0))
+        )
         self.values = np.empty((len(self.x), len(series)))
 
         def fill(rows: slice) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from svm_consistency.kernels import Gaussian, Kernel, StrongFourier, WeakFourier
 from svm_consistency.kernels.fourier import TWO_PI, TWO_PI_TAIL
+from svm_consistency.solvers.chunks import slices
 from svm_consistency.solvers.evaluation import (
     HAS_LONG_DOUBLE,
     SUM_ROUNDOFFS,
@@ -15,7 +16,6 @@ from svm_consistency.solvers.evaluation import (
     loops,
     roundoff,
 )
-from svm_consistency.solvers.threads import slices
 
 LOG2_E = 1.4426950408889634
 
@@ -34,7 +34,9 @@ class CompiledEvaluator(Evaluator, ABC):
         # Each chunk transposes the centres anew, yet there must be chunks for all threads.
         return max(min(len(points) // 16 + 1, 1024), 256, 4 * TILE // max(len(centres), 16))
 
-    def _fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray) -> None:
+    def _fill(
+        self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray
+    ) -> None:
         none = np.empty(0, out.dtype)
         arguments = out, slots, none, np.empty((2, 0)), none, none
         loops().kernel_pass(*self._formula(), centres, points, *arguments)
@@ -73,7 +75,11 @@ class GaussianByDifferences(CompiledEvaluator):
 
     def single_error(self, points: np.ndarray) -> float:
         is_in_range = 1e-10 < self.sigma < 1e10
-        return roundoff(np.float32) * (1 + self.sigma * np.abs(points).max()) if is_in_range else np.inf
+        return (
+            roundoff(np.float32) * (1 + self.sigma * np.abs(points).max())
+            if is_in_range
+            else np.inf
+        )
 
     def _formula(self) -> tuple[int, tuple[float, float, float]]:
         return loops().DIFFERENCES, (-(self.sigma**2) * LOG2_E, 0.0, 0.0)
@@ -145,7 +151,9 @@ class FourierByProducts(CompiledEvaluator):
 
     def single_error(self, points: np.ndarray) -> float:
         is_in_range = self.steepness < 50 and 1e-10 < self.peak < 1e10
-        return roundoff(np.float32) * (1 + self.steepness * self.is_strong) if is_in_range else np.inf
+        return (
+            roundoff(np.float32) * (1 + self.steepness * self.is_strong) if is_in_range else np.inf
+        )
 
     def _formula(self) -> tuple[int, tuple[float, float, float]]:
         if self.is_strong:

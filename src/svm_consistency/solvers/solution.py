@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svm_consistency.kernels.base import as_points
+from svm_consistency.solvers.chunks import slices
 from svm_consistency.solvers.errors import PrecisionError
 from svm_consistency.solvers.evaluation import TILE, Evaluator
-from svm_consistency.solvers.threads import own_threads, share, slices
+from svm_consistency.solvers.threads import own_threads, share
 
 
 @dataclass(frozen=True, eq=False)

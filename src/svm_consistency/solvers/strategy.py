@@ -15,8 +15,8 @@ from svm_consistency.solvers.evaluation import (
     LongDoubleEvaluator,
     loops,
 )
-from svm_consistency.solvers.plane import FEWEST_ROWS, PlaneMethod
 from svm_consistency.solvers.low_rank import solve_low_rank
+from svm_consistency.solvers.plane import FEWEST_ROWS, PlaneMethod
 from svm_consistency.solvers.problem import MACHINES, pose
 from svm_consistency.solvers.shortcuts import careful_evaluator, fast_evaluator
 from svm_consistency.solvers.solution import Solution

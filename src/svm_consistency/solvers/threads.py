@@ -98,8 +98,3 @@ def share(task: Callable[[Item], Result], items: Sequence[Item], seconds: float)
         if not other.cancel():
             other.result()
     return [results[index] for index in range(len(items))]
-
-
-def slices(count: int, size: int) -> list[slice]:
-    """Consecutive slices of at most `size` that cover range(count)."""
-    return [slice(start, min(start + size, count)) for start in range(0, count, size)]

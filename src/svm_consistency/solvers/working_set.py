@@ -5,7 +5,13 @@ import contextlib
 import numpy as np
 
 from svm_consistency.solvers.block import Block
-from svm_consistency.solvers.certificate import Expansion, Record, balanced, expand_by_triangle, rounding_floor
+from svm_consistency.solvers.certificate import (
+    Expansion,
+    Record,
+    balanced,
+    expand_by_triangle,
+    rounding_floor,
+)
 from svm_consistency.solvers.evaluation import Evaluator, matrix_sums, roundoff
 from svm_consistency.solvers.offset import best_offset, best_stretch, loss
 from svm_consistency.solvers.preconditioned import Preconditioned
@@ -40,7 +46,9 @@ class WorkingSet:
         ):  # few support vectors, or the block will grow with them
             self.size = min(self.size, 600)
         #: About how far the values stray while they are updated in single precision.
-        self.noise = evaluator.single_error(self.points) * np.linalg.norm(problem.cost * problem.diagonal)
+        self.noise = evaluator.single_error(self.points) * np.linalg.norm(
+            problem.cost * problem.diagonal
+        )
         is_rough = problem.size > 2 * WHOLE and self.noise < 3e-3
         self.single = self.points.astype(np.float32) if is_rough else None
         self.offset = 0.0
@@ -50,7 +58,10 @@ class WorkingSet:
 
     def _use(self, evaluator: Evaluator) -> None:
         self.evaluator, self.points = evaluator, evaluator.lift(self.problem.X)
-        self.rounding, self.cache = evaluator.rounding(self.points), RowCache(evaluator, self.points)
+        self.rounding, self.cache = (
+            evaluator.rounding(self.points),
+            RowCache(evaluator, self.points),
+        )
 
     def run(self, seconds: float = np.inf) -> None:
         """Go on until the fit is certified, nothing more can be done, or the cost is reached."""
@@ -91,17 +102,21 @@ class WorkingSet:
         problem, self.has_jumped = self.problem, True
         with contextlib.suppress(np.linalg.LinAlgError):
             method = Preconditioned(problem, self.evaluator, self.points)
-            rows = method.likely
-            for _ in range(2):
+            rows, start = method.likely, None
+            for _ in range(3):
                 v = np.zeros(problem.size)
-                v[rows] = method.approach(rows)
+                v[rows] = method.approach(rows, start)
                 self._refresh(problem.y * balanced(problem.y, np.abs(v), self.box))
                 self.offset = best_offset(problem, self.values)
                 slack = 1 - problem.y * (self.values + self.offset)
                 missed = np.delete(problem.cost * np.maximum(slack, 0) ** 2, rows).sum()
-                if not missed > 10 * problem.tol * np.abs(v).sum():
+                # Blocks are quick to take in a few rows, and slow to correct all the others.
+                excused = min(missed / np.abs(v).sum(), 10 * problem.tol)
+                if not self._estimate_gap()[0] > self.goal + excused:
                     break
-                rows = np.flatnonzero(slack > -0.1)
+                if missed > 0:
+                    rows = np.flatnonzero((slack > -0.1) | (self.v != 0))
+                start = self.v, self.values, self.offset
 
     def _refresh(self, v: np.ndarray) -> None:
         """Take these multipliers, and evaluate their function afresh in double precision."""
@@ -156,7 +171,9 @@ class WorkingSet:
         if size >= 0.8 * count:
             return np.arange(count), -np.inf
         if len(self.rows) and self.gap < 1e-3:  # the block at hand will do if no other row violates
-            top, bottom = (np.delete(side, self.rows).max(initial=-np.inf) for side in (rising, falling))
+            top, bottom = (
+                np.delete(side, self.rows).max(initial=-np.inf) for side in (rising, falling)
+            )
             if max(top - self.offset, bottom + self.offset) < 0:
                 return self.rows, top + bottom
         priority = np.maximum(rising - self.offset, falling + self.offset)
@@ -177,7 +194,7 @@ class WorkingSet:
 
     def _assign(self, rows: np.ndarray, v: np.ndarray) -> None:
         """Set some multipliers, and update every value and its error bound."""
-        before = self.problem.net(self.v)
+        before = self.problem.net(self.v).copy()
         self.v[rows] = v
         change = self.problem.net(self.v) - before
         moved = np.flatnonzero(change)
@@ -193,7 +210,9 @@ class WorkingSet:
                 self.values[rows] += matrix_sums(self.matrix, change[rows])
             points = self.points if self.single is None else self.single
             outside = points if others.all() else points[others]
-            self.values[others] += self.evaluator.sums(outside, points[moved], change[moved].astype(points.dtype))
+            self.values[others] += self.evaluator.sums(
+                outside, points[moved], change[moved].astype(points.dtype)
+            )
             self.seconds += len(outside) * len(moved) * self.evaluator.seconds * points.itemsize / 8
         self.errors += self.rounding * (np.abs(change[moved]) @ self.rounding[moved])
         self.errors += roundoff(float) * np.abs(self.values)
