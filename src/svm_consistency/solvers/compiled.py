@@ -213,7 +213,6 @@ def kernel_pass(
     points: np.ndarray,
     centres: np.ndarray,
     tile: np.ndarray,
-    slots: np.ndarray,
     weights: np.ndarray,
     sums: np.ndarray,
     point_weights: np.ndarray,
@@ -221,7 +220,7 @@ def kernel_pass(
 ) -> None:
     """Go through the kernel values K of points against centres, in their precision.
 
-    Unless they are empty: fill tile[slots] with K, add K @ weights to the compensated sum
+    Unless they are empty: fill `tile` with K, add K @ weights to the compensated sum
     sums[0] + sums[1], and add point_weights @ K to `at_centres`. The form None is PRODUCTS
     without a tile: the commonest case, which gains a sixth from being compiled on its own.
     """
@@ -247,10 +246,10 @@ def kernel_pass(
                     )
                     at = (start + j,)
                     if has_tile:
-                        store_within(tile, (slots[rows[0]], start + j), a)
-                        store_within(tile, (slots[rows[1]], start + j), b)
-                        store_within(tile, (slots[rows[2]], start + j), c)
-                        store_within(tile, (slots[rows[3]], start + j), d)
+                        store_within(tile, (rows[0], start + j), a)
+                        store_within(tile, (rows[1], start + j), b)
+                        store_within(tile, (rows[2], start + j), c)
+                        store_within(tile, (rows[3], start + j), d)
                         continue
                     w = load_within(weights, at)
                     p, q, r, s = p + w * a, q + w * b, r + w * c, s + w * d

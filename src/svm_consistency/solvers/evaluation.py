@@ -32,16 +32,13 @@ def roundoff(dtype: type | np.dtype) -> float:
     return float(np.finfo(dtype).epsneg)
 
 
-def matrix_sums(
-    matrix: np.ndarray, weights: np.ndarray, rows: np.ndarray | None = None
-) -> np.ndarray:
-    """weights @ matrix[rows], by default with all rows, as accurate as `Evaluator.sums`."""
-    used = np.flatnonzero(weights)
-    rows, weights = used if rows is None else rows[used], weights[used]
+def matrix_sums(matrix: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """weights @ matrix, as accurate as `Evaluator.sums`."""
+    rows = np.flatnonzero(weights)
 
     def part(some: slice) -> np.ndarray:
         sums = np.zeros((2, matrix.shape[1]))
-        loops().accumulate(matrix, rows[some], weights[some], *sums)
+        loops().accumulate(matrix, rows[some], weights[rows[some]], *sums)
         return sums
 
     batches = slices(max(len(rows), 1), max(256, 2**20 // matrix.shape[1]))
@@ -90,35 +87,29 @@ class Evaluator:
         roundoffs = self.kernel.rounding(points) + SUM_ROUNDOFFS * self.kernel.diagonal(points)
         return np.sqrt(roundoff(self.dtype) * np.abs(roundoffs))
 
-    def matrix(self, centres: np.ndarray, points: np.ndarray) -> np.ndarray:
+    def matrix(
+        self, centres: np.ndarray, points: np.ndarray, out: np.ndarray | None = None
+    ) -> np.ndarray:
         """The kernel matrix, with a row for each centre."""
-        result = np.empty((len(centres), len(points)), points.dtype)
-        self.fill(centres, points, result, np.arange(len(centres)))
-        return result
-
-    def fill(
-        self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray
-    ) -> None:
-        """Write the kernel matrix to the start of the rows `slots` of `out`."""
+        result = np.empty((len(centres), len(points)), points.dtype) if out is None else out
         share(
-            lambda rows: self._fill(centres[rows], points, out, slots[rows]),
+            lambda rows: self._fill(centres[rows], points, result[rows]),
             slices(len(centres), self._tile_height(points)),
-            len(centres) * len(points) * self.seconds,
+            result.size * self.seconds,
         )
+        return result
 
     def square_matrix(self, points: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """The kernel matrix of one set of points, from one triangle where that pays."""
-        count = len(points)
-        result = np.empty((count, count), points.dtype) if out is None else out
-        if self.seconds < 2e-9 or count < 300 or self.dtype is not np.float64:
-            self.fill(points, points, result, np.arange(count))
-            return result
+        if self.seconds < 2e-9 or len(points) < 300 or points.dtype != np.float64:
+            return self.matrix(points, points, out)
+        result = np.empty((len(points), len(points))) if out is None else out
 
         def fill(rows: slice) -> None:
-            self.fill(points[rows], points[: rows.stop], result, np.arange(count)[rows])
+            self._fill(points[rows], points[: rows.stop], result[rows])
             loops().mirror(result, rows.start, rows.stop)
 
-        share(fill, slices(count, 128)[::-1], result.size * self.seconds / 2)
+        share(fill, slices(len(points), 128)[::-1], result.size * self.seconds / 2)
         return result
 
     def sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -140,7 +131,7 @@ class Evaluator:
         self, centres: np.ndarray, weights: np.ndarray, count: int
     ) -> Callable[[np.ndarray], np.ndarray]:
         """`sums` as a function of the points, to be called on about `count` of them in all."""
-        return lambda points: self.sums(points, centres, weights)
+        return functools.partial(self.sums, centres=centres, weights=weights)
 
     def sum_errors(
         self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray
@@ -173,7 +164,7 @@ class Evaluator:
         return result
 
     def single_error(self, points: np.ndarray) -> float:
-        """The typical relative error if the points are cast to float32; infinite if they may not be."""
+        """The typical relative error if the points are cast to float32; infinite if barred."""
         return np.inf
 
     def _tile_height(self, points: np.ndarray) -> int:
@@ -182,19 +173,18 @@ class Evaluator:
     def _chunk_length(self, points: np.ndarray, centres: np.ndarray) -> int:
         return max(256, TILE // max(len(centres), 16))
 
-    def _fill(
-        self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray
-    ) -> None:
-        out[slots, : len(points)] = self._tile(centres, points)
+    def _fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray) -> None:
+        """Write the first columns of `out`: all, or else a multiple of 16."""
+        out[:, : len(points)] = self._tile(centres, points)
 
     def _tile(self, centres: np.ndarray, points: np.ndarray) -> np.ndarray:
         return np.ascontiguousarray(self.kernel.gram(centres, points), dtype=self.dtype)
 
     def _sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        total, carry = np.zeros((2, len(points)), self.dtype)
+        sums: np.ndarray = np.zeros((2, len(points)), self.dtype)
         for group in slices(len(centres), max(16, TILE // len(points))):
-            self._accumulate(self._tile(centres[group], points), weights[group], total, carry)
-        return total + carry
+            self._accumulate(self._tile(centres[group], points), weights[group], *sums)
+        return sums[0] + sums[1]
 
     def _both_ways(
         self,

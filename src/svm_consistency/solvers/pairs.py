@@ -4,9 +4,8 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.extending import intrinsic
 
-from svm_consistency.solvers.vectors import compile_loop
+from svm_consistency.solvers.vectors import compile_loop, intrinsic
 
 _INDEX_MASK = (1 << 13) - 1  # so a block has at most 8192 rows
 _MAGNITUDE = (1 << 63) - 1

@@ -6,10 +6,13 @@ fixed and solves for the other part exactly; Anderson's method extrapolates from
 
 import numpy as np
 
+from svm_consistency.solvers.candidate import Candidate
+from svm_consistency.solvers.certificate import balanced
 from svm_consistency.solvers.evaluation import Evaluator
 from svm_consistency.solvers.features import padded
 from svm_consistency.solvers.least_squares import SquaredSlack
 from svm_consistency.solvers.nystrom import extend_features
+from svm_consistency.solvers.offset import best_offset
 from svm_consistency.solvers.problem import Problem
 
 MAX_STEPS = 150
@@ -17,95 +20,117 @@ MEMORY = 30  # earlier steps
 LARGEST_FACTOR = 2**26  # entries: 512 MB
 
 
-class Preconditioned:
-    """Starts with a quick fit of low rank, which tells the rows that are likely to have slack."""
+def approach_two_norm(candidate: Candidate, goal: float) -> float:
+    """Replace the candidate by one whose gap is about `goal`, and return its offset."""
+    problem, evaluator, y = candidate.problem, candidate.evaluator, candidate.problem.y
+    # The gap is quadratic in the errors of the values.
+    tolerated = 0.8 * problem.tol**0.5
+    points = candidate.single if candidate.noise < tolerated else candidate.points
+    is_moderate = 1e-7 * np.linalg.norm(problem.cost * problem.diagonal) < tolerated
+    is_single = is_moderate and 1e-10 < problem.diagonal.mean() < 1e10
 
-    def __init__(self, problem: Problem, evaluator: Evaluator, points: np.ndarray) -> None:
-        self.problem, self.evaluator = problem, evaluator
-        # Errors of random sign in the kernel values add up to about ‖v‖ of them in each sum.
-        tolerated = 0.8 * problem.tol**0.5 / np.linalg.norm(problem.cost * problem.diagonal)
-        is_single = evaluator.single_error(points) < tolerated
-        self.points = points.astype(np.float32) if is_single else points
-        is_moderate = tolerated > 1e-7 and 1e-10 < problem.diagonal.mean() < 1e10
-        none = np.empty((problem.size, 0), np.float32 if is_moderate else np.float64)
-        self.features, rest = extend_features(
-            evaluator, self.points, problem.diagonal, none, _rank(problem, density=1.5)
-        )
-        model = SquaredSlack(self.features, problem.y, 1 / (1 / problem.cost + rest))
-        self.primal, self.slack = model.minimise(
-            np.zeros(self.features.rank + 1), np.ones(problem.size), accuracy=0.2
-        )
-        self.likely = np.flatnonzero(self.slack > -0.1 - 1.5 * np.sqrt(rest / problem.diagonal))
-        if not 0 < len(self.likely) < 0.9 * problem.size:  # not worth the risk of a miss
-            self.likely = np.arange(problem.size)
-        self.rows = self.likely[:0]
+    # A quick fit of low rank tells which rows are likely to have slack.
+    none = np.empty((problem.size, 0), np.float32 if is_single else np.float64)
+    first, rest = extend_features(evaluator, points, problem.diagonal, none, _rank(problem, 1.5))
+    model = SquaredSlack(first, y, 1 / (1 / problem.cost + rest))
+    primal, slack = model.minimise(np.zeros(first.rank + 1), np.ones(problem.size), accuracy=0.2)
+    rows = np.flatnonzero(slack > -0.1 - 1.5 * np.sqrt(rest / problem.diagonal))
+    if not 0 < len(rows) < 0.9 * problem.size:  # not worth the risk of a miss
+        rows = np.arange(problem.size)
 
-    def approach(self, rows: np.ndarray, start: tuple[np.ndarray, ...] | None) -> np.ndarray:
-        """Signed multipliers close to the optimum on these rows, for the caller to certify.
-
-        `start` may hold earlier multipliers, their values and the offset.
-        """
-        problem, points = self.problem.part(rows), self.points[rows]
-        y, ridge = problem.y, problem.ridge(problem.cost)
-        if not np.array_equal(rows, self.rows):
-            known, rank = self.features.matrix[rows, :-1], _rank(problem, density=6)
-            features, rest = extend_features(self.evaluator, points, problem.diagonal, known, rank)
-            # The rest acts like a ridge; allowing for that keeps the steps from overshooting.
-            self.rows, self.model = (
-                rows,
-                SquaredSlack(features, y, 1 / (ridge + 2 * (rest + rest.mean()))),
+    method = _Splitting(problem.part(rows), evaluator, points[rows], first.matrix[rows, :-1])
+    method.start_cold(primal, slack[rows])
+    for remaining in reversed(range(3)):
+        alpha = np.zeros(problem.size)
+        alpha[rows] = method.solve()
+        candidate.refresh(y * balanced(y, alpha, problem.box(problem.cost)))
+        offset = best_offset(problem, candidate.values)
+        slack = 1 - y * (candidate.values + offset)
+        missed = np.delete(problem.cost * np.maximum(slack, 0) ** 2, rows).sum()
+        # Blocks are quick to take in a few rows, and slow to correct all the others.
+        excused = min(missed / alpha.sum(), 10 * problem.tol)
+        if remaining == 0 or not candidate.estimate_gap()[0] > goal + excused:
+            break
+        if missed > 0:
+            rows = np.flatnonzero((slack > -0.1) | (candidate.v != 0))
+            method = _Splitting(
+                problem.part(rows), evaluator, points[rows], first.matrix[rows, :-1]
             )
-        model, features, stiffness = self.model, self.model.features, 1 / self.model.cost
+        method.start_warm(candidate.v[rows], candidate.values[rows], offset)
+    return offset
 
-        if start is None:
-            v, values = np.zeros((2, problem.size))
-            primal, slack = padded(self.primal, features.rank), self.slack[rows]
-            targets = np.ones(problem.size)
-        else:
-            v, values = start[0][rows], start[1][rows]
-            primal = np.append(features.combine(v)[:-1], start[2])
-            slack = 1 + y * ((stiffness - ridge) * v - values - primal[-1])
-            targets = slack + y * features.times(primal)
-        is_far = np.zeros(problem.size, bool)
+
+class _Splitting:
+    """The iteration, on features that begin with the `known` coordinates."""
+
+    def __init__(
+        self, problem: Problem, evaluator: Evaluator, points: np.ndarray, known: np.ndarray
+    ) -> None:
+        self.problem, self.evaluator, self.points = problem, evaluator, points
+        rank = _rank(problem, density=6)
+        self.features, rest = extend_features(evaluator, points, problem.diagonal, known, rank)
+        # The rest acts like a ridge; allowing for that keeps the steps from overshooting.
+        self.damping = 2 * (rest + rest.mean())
+        self.model = SquaredSlack(self.features, problem.y, 1 / (1 / problem.cost + self.damping))
+
+    def start_cold(self, primal: np.ndarray, slack: np.ndarray) -> None:
+        """From (w, b) on the known coordinates, and its slacks."""
+        self.v, self.values = np.zeros((2, len(slack)))
+        self.primal, self.slack = padded(primal, self.features.rank), slack
+        self.targets = np.ones(len(slack))
+
+    def start_warm(self, v: np.ndarray, values: np.ndarray, offset: float) -> None:
+        """From signed multipliers and the values of their function."""
+        self.v, self.values = v, values
+        self.primal = np.append(self.features.combine(v)[:-1], offset)
+        self.slack = 1 + self.problem.y * (self.damping * v - values - offset)
+        self.targets = self.slack + self.problem.y * self.features.times(self.primal)
+
+    def solve(self) -> np.ndarray:
+        """Multipliers that are close to the optimum."""
+        problem, is_far = self.problem, np.zeros(self.problem.size, bool)
         history: list[np.ndarray] = []
-        best, least, waited = (v, values), np.inf, 0
+        best, least, waited = (self.v, self.values), np.inf, 0
         for _ in range(MAX_STEPS):
-            # Which rows have slack settles along with the rest, unless progress falters.
+            # Which rows have slack settles along with all else, unless progress falters.
             if waited > 1:
-                primal, slack = model.minimise(primal, slack)
-            step, gain = model.newton_step(primal, slack)
-            primal, slack = primal + step, slack - gain
-            previous, v = v, y * slack * model.active / stiffness
-            # Rows that are far beyond the margin are taken to stay there.
-            is_far |= (v == 0) & (previous == 0) & (slack < -0.03 - 5 * least**0.5)
-            moved = np.flatnonzero(v != previous)
-            order = np.concatenate([moved, np.flatnonzero((v == previous) & ~is_far)])
-            values[order] += self.evaluator.product(points[order], (v - previous)[moved])
-            values[is_far] = 2 * y[is_far] - primal[-1]
+                self.primal, self.slack = self.model.minimise(self.primal, self.slack)
+            history = [*history[-MEMORY:], self._step(is_far, reach=0.03 + 5 * least**0.5)]
+            _, v, decisions, targets = _extrapolate(history)
+            self.targets, self.slack = targets, self.slack + (targets - self.targets)
 
-            low_rank_values = targets - slack - y * primal[-1]
-            next_targets = 1 + y * ((stiffness - ridge) * v - values) + low_rank_values
-            decisions = values + primal[-1]
-            residual = (v * ridge - y * np.maximum(1 - y * decisions, 0)) / np.sqrt(ridge)
-            history = [*history[-MEMORY:], np.array([residual, v, decisions, next_targets])]
-            _, guess, decisions, mixed_targets = _extrapolate(history)
-            targets, slack = mixed_targets, slack + (mixed_targets - targets)
-
-            gap = _gap(problem, guess, decisions)
+            gap = np.sum(_residual(problem, v, decisions) ** 2) / np.abs(v).sum()
             waited = 0 if gap < least else waited + 1
             if gap < least:
-                best, least = (guess, decisions), gap
+                best, least = (v, decisions), gap
             if not gap > 0.6 * problem.tol or waited > 10:
                 break
         return self._feasible(*best)
+
+    def _step(self, is_far: np.ndarray, reach: float) -> np.ndarray:
+        """Return the residual, v, its decisions and the next targets.
+
+        Rows further than `reach` beyond the margin join `is_far`, and are taken to stay there.
+        """
+        y, model, previous = self.problem.y, self.model, self.v
+        step, gain = model.newton_step(self.primal, self.slack)
+        self.primal, self.slack = self.primal + step, self.slack - gain
+        self.v = v = y * self.slack * model.active * model.cost
+        is_far |= (v == 0) & (previous == 0) & (self.slack < -reach)
+        moved = np.flatnonzero(v != previous)
+        order = np.concatenate([moved, np.flatnonzero((v == previous) & ~is_far)])
+        self.values[order] += self.evaluator.product(self.points[order], (v - previous)[moved])
+        decisions = np.where(is_far, 2 * y, self.values + self.primal[-1])
+        targets = self.targets - self.slack + 1 + y * (self.damping * v - decisions)
+        return np.array([_residual(self.problem, v, decisions), v, decisions, targets])
 
     def _feasible(self, v: np.ndarray, decisions: np.ndarray) -> np.ndarray:
         """Drop the multipliers of the wrong sign, and let the others make up for them."""
         model = self.model
         slack = 1 - model.y * decisions
         slack = np.where(slack > 0, model.y * v / model.cost, slack)
-        slack = model.minimise(model.features.combine(v), slack, accuracy=1e-8)[1]
-        return model.y * model.cost * np.maximum(slack, 0)
+        slack = model.minimise(self.features.combine(v), slack, accuracy=1e-8)[1]
+        return model.cost * np.maximum(slack, 0)
 
 
 def _rank(problem: Problem, density: float) -> int:
@@ -114,10 +139,10 @@ def _rank(problem: Problem, density: float) -> int:
     return int(min(density * stiff * problem.size**0.5, LARGEST_FACTOR / problem.size, 2500)) + 1
 
 
-def _gap(problem: Problem, v: np.ndarray, decisions: np.ndarray) -> float:
-    """The relative gap, once the rows beyond the margin have lost their multipliers."""
+def _residual(problem: Problem, v: np.ndarray, decisions: np.ndarray) -> np.ndarray:
+    """Its squared norm is the gap, once the rows beyond the margin have lost their multipliers."""
     wanted = problem.cost * np.maximum(1 - problem.y * decisions, 0)
-    return float(np.sum(np.square(wanted - problem.y * v) / problem.cost) / np.abs(v).sum())
+    return (wanted - problem.y * v) / np.sqrt(problem.cost)
 
 
 def _extrapolate(history: list[np.ndarray]) -> np.ndarray:

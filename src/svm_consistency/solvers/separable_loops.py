@@ -80,12 +80,8 @@ def add_to_table(
     """Add Σ weights[i]·outer(across[i], down[i]) over the ascending `rows`."""
     lanes, last = width(table), len(rows) - 1
     for first in range(0, len(rows), 4):
-        i, j, k, m = (
-            rows[first],
-            rows[min(first + 1, last)],
-            rows[min(first + 2, last)],
-            rows[min(first + 3, last)],
-        )
+        i, j = rows[first], rows[min(first + 1, last)]
+        k, m = rows[min(first + 2, last)], rows[min(first + 3, last)]
         q, r, s = weights[j] * (j > i), weights[k] * (k > j), weights[m] * (m > k)
         for column in range(0, table.shape[1], lanes):
             a, b = load(down, (i, column)) * weights[i], load(down, (j, column)) * q
@@ -97,7 +93,7 @@ def add_to_table(
 
 @compile_loop
 def arrange(by_pairs: np.ndarray, pairs: np.ndarray, factors: np.ndarray, gram: np.ndarray) -> None:
-    """Fill the upper triangle of the Gram matrix from its values for each pair of functions on either axis."""
+    """Fill the Gram matrix's upper triangle from its values by pairs of the axes' functions."""
     for i in range(len(gram)):
         first, second = pairs[factors[0, i]], pairs[factors[1, i]]
         for j in range(i, len(gram)):

@@ -34,11 +34,9 @@ class CompiledEvaluator(Evaluator, ABC):
         # Each chunk transposes the centres anew, yet there must be chunks for all threads.
         return max(min(len(points) // 16 + 1, 1024), 256, 4 * TILE // max(len(centres), 16))
 
-    def _fill(
-        self, centres: np.ndarray, points: np.ndarray, out: np.ndarray, slots: np.ndarray
-    ) -> None:
+    def _fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray) -> None:
         none = np.empty(0, out.dtype)
-        arguments = out, slots, none, np.empty((2, 0)), none, none
+        arguments = out, none, np.empty((2, 0)), none, none
         loops().kernel_pass(*self._formula(), centres, points, *arguments)
 
     def _sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -53,7 +51,7 @@ class CompiledEvaluator(Evaluator, ABC):
         at_centres: np.ndarray,
     ) -> np.ndarray:
         sums, no_tile = np.zeros((2, len(points))), np.empty((0, 0), points.dtype)
-        arguments = no_tile, np.arange(0), weights, sums, point_weights, at_centres
+        arguments = no_tile, weights, sums, point_weights, at_centres
         form, constants = self._formula()
         special = None if form == loops().PRODUCTS else form
         loops().kernel_pass(special, constants, points, centres, *arguments)

@@ -62,15 +62,14 @@ def solve(
 
 def warm_up() -> None:
     """Compile all loops, or load them from numba's cache, so that no later fit has to."""
-    solve(Gaussian(), [[0.0], [1.0]], [-1, 1])
-    single = np.ones((1, 1), np.float32)
-    careful_evaluator(Gaussian(), single).matrix(single, single)
+    rng = np.random.default_rng(0)
+    for dimension in (2, 5):  # the plane's loops, and the working set's in both precisions
+        X = rng.random((FEWEST_ROWS, dimension))
+        for machine in MACHINES[:2]:
+            solve(Gaussian(), X, np.resize([-1, 1], len(X)), machine)
     loops().exponentiate(np.zeros(1))
     loops().mirror(np.eye(2), 0, 2)
     Block(np.eye(2), *np.ones((4, 2))).part(np.arange(2))
-    X = np.random.default_rng(0).random((FEWEST_ROWS, 2))
-    for machine in MACHINES[:2]:
-        solve(Gaussian(), X, np.resize([-1, 1], len(X)), machine)
 
 
 def _affordable_rank(seconds: float, size: int) -> int:

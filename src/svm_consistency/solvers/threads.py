@@ -63,12 +63,14 @@ _blas_limit = _BlasLimit()
 @contextmanager
 def own_threads() -> Iterator[None]:
     """Let `share` use the BLAS's threads for the duration."""
-    with _blas_limit as count, ThreadPoolExecutor(max(count - 1, 1)) as pool:
+    with _blas_limit as count:
+        pool = ThreadPoolExecutor(max(count - 1, 1))
         token = _helpers.set((pool, count - 1) if count > 1 else None)
         try:
             yield
         finally:
             _helpers.reset(token)
+            pool.shutdown(wait=False)
 
 
 def share(task: Callable[[Item], Result], items: Sequence[Item], seconds: float) -> list[Result]:
@@ -93,8 +95,10 @@ def share(task: Callable[[Item], Result], items: Sequence[Item], seconds: float)
     # The caller starts at once, as a sleeping thread can take a millisecond to wake.
     pool, count = helpers
     others = [pool.submit(contextvars.copy_context().run, work) for _ in range(count)]
-    contextvars.copy_context().run(work)  # a copy carries NumPy's error state
-    for other in others:
-        if not other.cancel():
-            other.result()
+    try:
+        contextvars.copy_context().run(work)  # a copy carries NumPy's error state
+    finally:
+        for other in others:
+            if not other.cancel():
+                other.result()
     return [results[index] for index in range(len(items))]

@@ -13,11 +13,12 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 BYTES = 64  # in a vector: 8 doubles or 16 singles
 
 Lanes = Any  # a vector, in annotations
+intrinsic: Any = numba.extending.intrinsic  # its own annotation counts the typing argument
 _INT = ir.IntType(32)
 
 
@@ -25,7 +26,8 @@ def compile_loop(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile with fused multiply-adds only: reordering sums would void the rounding bounds."""
     options: dict[str, Any] = {"nogil": True, "fastmath": {"contract"}, "error_model": "numpy"}
     if function.__name__.startswith("_"):
-        return numba.njit(forceinline=True, no_cpython_wrapper=True, **options)(function)
+        options |= {"forceinline": True, "no_cpython_wrapper": True}
+        return numba.njit(**options)(function)
     # The cache is named after the function, and would miss an edit to this file.
     function.__qualname__ += f"_{zlib.crc32(Path(__file__).read_bytes()):x}"
     try:
