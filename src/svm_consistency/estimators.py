@@ -27,9 +27,11 @@ class _Machine(ClassifierMixin, BaseEstimator):
         """
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)  # a failed fit must not leave an earlier one behind
-        points, labels = validate_data(
-            self, X, y, dtype=np.float64, skip_check_array=_is_plain(X, y)
-        )
+        if _is_plain(X, y):
+            points, labels = np.asarray(X), np.asarray(y)
+            self.n_features_in_ = points.shape[1]
+        else:
+            points, labels = validate_data(self, X, y, dtype=np.float64)
         weights = checked_weights(sample_weight, len(labels))
         classes = _two_classes(labels, weights)
         solution = solve(

@@ -9,11 +9,9 @@ from svm_consistency.solvers.certificate import (
     rounding_floor,
 )
 from svm_consistency.solvers.evaluation import Evaluator, matrix_sums, roundoff
-from svm_consistency.solvers.offset import best_offset, best_stretch, loss
+from svm_consistency.solvers.offset import best_stretch, loss
 from svm_consistency.solvers.problem import Problem
 from svm_consistency.solvers.shortcuts import careful_evaluator
-
-FEWEST_ROUGH = 2400  # rows; with fewer, evaluating afresh costs more than single precision saves
 
 
 class Candidate:
@@ -30,12 +28,13 @@ class Candidate:
             self.ridge = 8 * roundoff(float) * problem.diagonal + 1e-150 * (problem.diagonal == 0)
         self._use(evaluator)
         #: About how far rough values stray: errors of random sign add up to some ‖v‖ of them.
-        self.noise = np.inf
-        if problem.size > FEWEST_ROUGH:
+        self.noise, self.single = np.inf, self.points
+        if problem.size >= 1200:
             length = float(np.linalg.norm(problem.cost * problem.diagonal))
             self.noise = evaluator.single_error(self.points) * length
-        self.is_rough = self.noise < 3e-3
-        self.single = self.points.astype(np.float32) if self.is_rough else self.points
+            self.single = self.points.astype(np.float32)
+        # With short rows, evaluating afresh would cost more than single precision saves.
+        self.is_rough = self.noise < 3e-3 and problem.size * evaluator.seconds > 6e-6
 
     def _use(self, evaluator: Evaluator) -> None:
         self.evaluator, self.points = evaluator, evaluator.lift(self.problem.X)
@@ -66,11 +65,11 @@ class Candidate:
         w = expand_by_triangle(self.problem, self.evaluator, self.points, v)
         self.v, self.values, self.errors, self.is_rough = v, w.values, w.errors, False
 
-    def estimate_gap(self) -> tuple[float, float]:
-        """The relative gap without allowances, and roughly what those would add."""
+    def estimate_gap(self, offset: float) -> tuple[float, float]:
+        """The relative gap at this offset without allowances, and roughly what those would add."""
         problem, alpha = self.problem, np.abs(self.v)
         norm = float(self.v @ self.values)
-        margins = problem.y * (self.values + best_offset(problem, self.values))
+        margins = problem.y * (self.values + offset)
         stretch = best_stretch(problem, margins, norm)
         primal = stretch * stretch * norm + loss(problem, stretch * margins)
         dual = 2 * alpha.sum() - norm - (self.ridge * alpha) @ alpha

@@ -14,16 +14,17 @@ def slices(count: int, size: int) -> list[slice]:
 
 def chunked_sum(terms: Callable[..., np.ndarray], *arrays: np.ndarray) -> float:
     """The pairwise sum of terms(*arrays), with temporaries that stay in the cache."""
+    if len(arrays[0]) <= CHUNK:
+        return float(terms(*arrays).sum())
     chunks = slices(len(arrays[0]), CHUNK)
     return float(np.sum([terms(*(array[rows] for array in arrays)).sum() for rows in chunks]))
 
 
 def chunked(formula: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarray:
     """formula(*arrays), entry by entry, with temporaries that stay in the cache."""
-    first = formula(*(array[:CHUNK] for array in arrays))
-    if len(first) == len(arrays[0]):
-        return first
-    result = np.empty(len(arrays[0]), first.dtype)
+    if len(arrays[0]) <= CHUNK:
+        return formula(*arrays)
+    result = np.empty(len(arrays[0]), formula(*(array[:1] for array in arrays)).dtype)
     for rows in slices(len(result), CHUNK):
         result[rows] = formula(*(array[rows] for array in arrays))
     return result

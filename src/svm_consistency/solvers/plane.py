@@ -18,7 +18,7 @@ from svm_consistency.solvers.separable import Plane, Separable
 from svm_consistency.solvers.shortcuts import GaussianByDifferences
 from svm_consistency.solvers.smoothing import RoundedHinge
 
-FEWEST_ROWS = 2500
+FEWEST_ROWS = 1500
 LARGEST_RANK = 3500
 LARGEST_TABLE = 2**27  # values of the axes' functions: 1 GB
 
@@ -36,8 +36,7 @@ class PlaneMethod:
         rank, steps = plane.rank(self.residual), 15 if problem.power == 1 else 6
         self.seconds = steps * (factoring_seconds(rank) + problem.size * (1e-7 + 4e-10 * rank))
         self.seconds += evaluator.sums_seconds(problem.size, problem.size // 2)
-        # With few support vectors it takes more steps, while the other methods take less time.
-        self.is_promising = problem.power == 2 or _disagreement(problem) > 0.12
+        self.is_promising = _is_promising(problem)
 
     @classmethod
     def suiting(cls, record: Record) -> Self | None:
@@ -46,6 +45,8 @@ class PlaneMethod:
         if type(kernel) is not Gaussian or not problem.power or problem.size < FEWEST_ROWS:
             return None
         if not GaussianOnGrid.suits(kernel, problem.X):
+            return None
+        if problem.size < 8000 and not _is_promising(problem):  # not worth the preparation
             return None
         for evaluator in GaussianOnGrid(kernel, problem.X), GaussianByDifferences(kernel, 2):
             allowance = evaluator.rounding(problem.X[:1])[0] ** 2 * problem.cost.sum()
@@ -94,9 +95,14 @@ class PlaneMethod:
         return problem.cost * np.maximum(self.slack, 0)
 
 
-def _disagreement(problem: Problem) -> float:
-    """How often neighbours in a sample differ in label. The rows are sorted by x₁ already."""
-    some = slice(None, None, problem.size // FEWEST_ROWS)
+def _is_promising(problem: Problem) -> bool:
+    """Whether there will be many support vectors, judged by how often neighbours' labels differ.
+
+    With few, the 1-norm machine takes more steps here, and less time by the other methods.
+    """
+    if problem.power == 2:
+        return True
+    some = slice(None, None, problem.size // 3000 + 1)
     y = problem.y[some]
-    strips = np.arange(len(y)) // math.isqrt(len(y))
-    return float(np.mean(np.diff(y[np.lexsort((problem.X[some, 1], strips))]) != 0))
+    strips = np.arange(len(y)) // math.isqrt(len(y))  # the rows are sorted by x₁
+    return bool(np.mean(np.diff(y[np.lexsort((problem.X[some, 1], strips))]) != 0) > 0.12)

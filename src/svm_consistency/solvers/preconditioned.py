@@ -38,7 +38,10 @@ def approach_two_norm(candidate: Candidate, goal: float) -> float:
     if not 0 < len(rows) < 0.9 * problem.size:  # not worth the risk of a miss
         rows = np.arange(problem.size)
 
-    method = _Splitting(problem.part(rows), evaluator, points[rows], first.matrix[rows, :-1])
+    def split(rows: np.ndarray) -> _Splitting:
+        return _Splitting(problem.part(rows), evaluator, points[rows], first.matrix[rows, :-1])
+
+    method = split(rows)
     method.start_cold(primal, slack[rows])
     for remaining in reversed(range(3)):
         alpha = np.zeros(problem.size)
@@ -49,13 +52,11 @@ def approach_two_norm(candidate: Candidate, goal: float) -> float:
         missed = np.delete(problem.cost * np.maximum(slack, 0) ** 2, rows).sum()
         # Blocks are quick to take in a few rows, and slow to correct all the others.
         excused = min(missed / alpha.sum(), 10 * problem.tol)
-        if remaining == 0 or not candidate.estimate_gap()[0] > goal + excused:
+        if remaining == 0 or not candidate.estimate_gap(offset)[0] > goal + excused:
             break
         if missed > 0:
             rows = np.flatnonzero((slack > -0.1) | (candidate.v != 0))
-            method = _Splitting(
-                problem.part(rows), evaluator, points[rows], first.matrix[rows, :-1]
-            )
+            method = split(rows)
         method.start_warm(candidate.v[rows], candidate.values[rows], offset)
     return offset
 

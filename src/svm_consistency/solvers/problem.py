@@ -177,14 +177,16 @@ def _merge_rows(
     count, kept = len(y), np.flatnonzero(weights)
     source = _order(X[:, 0]) if len(kept) == count else kept[_order(X[kept, 0])]
     points = X.take(source, axis=0)
-    if (points[1:, 0] != points[:-1, 0]).all():
+    is_tied = points[1:, 0] == points[:-1, 0]
+    if not is_tied.any():
         sign = float(y[source[0]])
         labels = np.where((y == sign).take(source), 1.0, -1.0)  # bytes are quicker to gather
         is_plain = weights.min() == weights.max()
         merge = Merge(count, source, slice(None), 1.0, sign)
         return points, labels, weights if is_plain else weights[source], np.empty(0, int), merge
 
-    source = kept[np.lexsort(X[kept].T[::-1])]
+    tied = np.flatnonzero(np.append(is_tied, False) | np.append(False, is_tied))
+    source[tied] = source[tied[np.lexsort((source[tied], *points[tied].T[::-1]))]]
     points, y, weights = X[source], y[source], weights[source]
     is_new = np.append(True, (points[1:] != points[:-1]).any(axis=1))
     point = np.cumsum(is_new) - 1

@@ -188,17 +188,12 @@ class WeakFourierOnCircle(Evaluator):
         return (total * (self.peak / (1 + wrap))).astype(np.float64)
 
 
-def fast_evaluator(kernel: Kernel, X: np.ndarray, error: float = 0.0) -> Evaluator:
-    """The quickest float64 evaluator for these training points.
-
-    One that gains little is taken only if its kernel values err by less than `error`.
-    """
+def fast_evaluator(kernel: Kernel, X: np.ndarray) -> Evaluator:
+    """A quick float64 evaluator for these training points."""
     count, dimension = X.shape
     if type(kernel) is Gaussian:
-        if dimension > 2 and (products := GaussianByProducts(kernel, X.mean(axis=0))).suits(X):
-            sample = products.lift(X[:: count // 100 + 1])
-            if dimension > 20 or np.mean(products.rounding(sample)) ** 2 < error:
-                return products
+        if dimension > 20 and (products := GaussianByProducts(kernel, X.mean(axis=0))).suits(X):
+            return products
         return careful_evaluator(kernel, X)
     if type(kernel) is WeakFourier and dimension == 1 and count > 50:
         is_in_range = HAS_LONG_DOUBLE and kernel.q >= WeakFourierOnCircle.SMALLEST_Q
@@ -208,6 +203,16 @@ def fast_evaluator(kernel: Kernel, X: np.ndarray, error: float = 0.0) -> Evaluat
         if evaluator.steepness < 200:
             return evaluator
     return Evaluator(kernel, dimension)
+
+
+def quicker_within(error: float, evaluator: Evaluator, X: np.ndarray) -> Evaluator:
+    """A somewhat quicker evaluator if one errs by less than `error`, or else the given one."""
+    if type(evaluator) is GaussianByDifferences and X.shape[1] > 2 and X.size > 3000:
+        products = GaussianByProducts(Gaussian(evaluator.sigma), X.mean(axis=0))
+        sample = products.lift(X[:: len(X) // 100 + 1])
+        if products.suits(X) and np.mean(products.rounding(sample)) ** 2 < error:
+            return products
+    return evaluator
 
 
 def careful_evaluator(kernel: Kernel, X: np.ndarray) -> Evaluator:

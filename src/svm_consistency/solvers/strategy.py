@@ -18,7 +18,7 @@ from svm_consistency.solvers.evaluation import (
 from svm_consistency.solvers.low_rank import solve_low_rank
 from svm_consistency.solvers.plane import FEWEST_ROWS, PlaneMethod
 from svm_consistency.solvers.problem import MACHINES, pose
-from svm_consistency.solvers.shortcuts import careful_evaluator, fast_evaluator
+from svm_consistency.solvers.shortcuts import careful_evaluator, fast_evaluator, quicker_within
 from svm_consistency.solvers.solution import Solution
 from svm_consistency.solvers.threads import own_threads
 from svm_consistency.solvers.working_set import LARGEST_BLOCK, WorkingSet
@@ -94,11 +94,11 @@ def _try_float64(record: Record, compact: bool) -> None:
     problem = record.problem
     size, dimension = problem.X.shape
     fast = fast_evaluator(problem.kernel, problem.X)
-    careful = careful_evaluator(problem.kernel, problem.X)
     plane, has_low_rank = PlaneMethod.suiting(record), False
 
     def try_low_rank(limit: int) -> bool:
         sufficed = solve_low_rank(record, fast, limit)
+        careful = careful_evaluator(problem.kernel, problem.X)
         if sufficed and not is_over() and type(careful) is not type(fast):
             solve_low_rank(record, careful, 2 * limit)
         if sufficed and not is_over() and 1000 < size <= LARGEST_BLOCK:
@@ -124,7 +124,7 @@ def _try_float64(record: Record, compact: bool) -> None:
     if is_over() or (has_low_rank and size > LARGEST_BLOCK):
         return
     harmless = problem.tol / 30 / problem.cost.sum()  # an error in the kernel values
-    working_set = WorkingSet(record, fast_evaluator(problem.kernel, problem.X, harmless))
+    working_set = WorkingSet(record, quicker_within(harmless, fast, problem.X))
     budget = max(4 * budget, 0.02) if problem.power else 0.02 + 3e-6 * size
     while not (is_over() or working_set.is_exhausted):
         working_set.run(budget)

@@ -44,8 +44,7 @@ class _BlasLimit:
         with self._lock:
             if self._holders == 0:
                 self._allowed = [library.num_threads for library in _libraries()]
-                for library in _libraries():
-                    library.set_num_threads(1)
+                self._set([1] * len(self._allowed))
             self._holders += 1
             return min(self._allowed, default=1)
 
@@ -53,8 +52,12 @@ class _BlasLimit:
         with self._lock:
             self._holders -= 1
             if self._holders == 0:
-                for library, allowed in zip(_libraries(), self._allowed, strict=True):
-                    library.set_num_threads(allowed)
+                self._set(self._allowed)
+
+    def _set(self, counts: list[int]) -> None:
+        if max(self._allowed, default=1) > 1:
+            for library, count in zip(_libraries(), counts, strict=True):
+                library.set_num_threads(count)
 
 
 _blas_limit = _BlasLimit()
@@ -64,13 +67,14 @@ _blas_limit = _BlasLimit()
 def own_threads() -> Iterator[None]:
     """Let `share` use the BLAS's threads for the duration."""
     with _blas_limit as count:
-        pool = ThreadPoolExecutor(max(count - 1, 1))
-        token = _helpers.set((pool, count - 1) if count > 1 else None)
+        pool = ThreadPoolExecutor(count - 1) if count > 1 else None
+        token = _helpers.set((pool, count - 1) if pool else None)
         try:
             yield
         finally:
             _helpers.reset(token)
-            pool.shutdown(wait=False)
+            if pool:
+                pool.shutdown(wait=False)
 
 
 def share(task: Callable[[Item], Result], items: Sequence[Item], seconds: float) -> list[Result]:

@@ -8,6 +8,7 @@ from svm_consistency.solvers.block import Block
 from svm_consistency.solvers.candidate import Candidate
 from svm_consistency.solvers.certificate import Record
 from svm_consistency.solvers.evaluation import Evaluator
+from svm_consistency.solvers.offset import best_offset
 from svm_consistency.solvers.preconditioned import approach_two_norm
 
 WHOLE = 1200  # a problem up to this size is a single block
@@ -47,14 +48,14 @@ class WorkingSet:
                 self._improve(seconds - self.seconds)
             if self.seconds >= seconds:
                 return
-            self.gap, floor = candidate.estimate_gap()
+            self.gap, floor = self._estimate_gap()
             # Multipliers only grow, so once rounding rules out a proof it will go on doing so.
             is_hopeless = not floor < max(100 * self.problem.tol, 0.02 * (self.problem.power == 0))
             is_stuck = self._watch_progress() or (is_hopeless and self.rounds > 2)
             is_near = self.gap <= max(10 * self.goal, candidate.noise / 10, floor)
             if candidate.is_rough and (is_near or is_stuck):
                 candidate.refresh(candidate.v)
-                self.gap, floor = candidate.estimate_gap()
+                self.gap, floor = self._estimate_gap()
                 self.least_gap, self.waited, is_stuck = self.gap, 0.0, False
             if self.gap <= max(self.goal, floor / 100) or is_stuck:
                 candidate.submit(self.record)
@@ -62,6 +63,13 @@ class WorkingSet:
                 self.attempts += 1
                 self.goal = min(self.goal, self.gap) / 10
                 self.is_exhausted = is_stuck or self.attempts == 3
+
+    def _estimate_gap(self) -> tuple[float, float]:
+        # The block's offset serves the 1-norm machine, whose best one may take a sort to find.
+        offset, values = self.offset, self.candidate.values
+        if self.problem.power != 1 or not np.isfinite(offset):
+            offset = best_offset(self.problem, values)
+        return self.candidate.estimate_gap(offset)
 
     def _has_many_squared_slacks(self) -> bool:
         problem = self.problem
