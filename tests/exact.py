@@ -5,6 +5,7 @@ from pathlib import Path
 
 import mpmath as mp
 import numpy as np
+import pytest
 
 from svm_consistency import kernels
 
@@ -69,3 +70,24 @@ def noisy_sample(kernel, count, dimension, noise, rng, gap=0.0):
     level = (X[:, 0] - np.median(X[:, 0])) / np.ptp(X[:, 0])
     y = np.where((level > 0) ^ (rng.random(count) < noise), 1, -1)
     return X[np.abs(level) >= gap / 2], y[np.abs(level) >= gap / 2]
+
+
+def assert_certificate_holds(solution, kernel, X, y, machine, cost, tol=1e-6):
+    """Recompute both objectives from the plain Gram matrix."""
+    alpha, weights = solution.alpha, solution.coefficients
+    slack = np.maximum(1 - y * solution.decision_function(X), 0)
+    primal = weights @ kernel(solution.centres, solution.centres) @ weights
+    assert solution.norm**2 == pytest.approx(primal, abs=1e-8 * solution.objective)
+    dual = 2 * alpha.sum() - (y * alpha) @ kernel(X, X) @ (y * alpha)
+    if machine == "OneNormSVM":
+        primal += np.sum(cost * slack)
+        assert np.all(alpha <= cost / 2 * (1 + 1e-15))
+    elif machine == "TwoNormSVM":
+        primal += np.sum(cost * slack**2)
+        dual -= np.sum(alpha**2 / cost)
+    else:
+        assert slack.max() == 0
+    assert alpha.min() >= 0
+    assert abs(y @ alpha) <= 1e-13 * alpha.sum()
+    assert solution.objective == pytest.approx(primal, rel=1e-8)
+    assert -1e-12 <= (primal - dual) / primal <= solution.duality_gap <= tol

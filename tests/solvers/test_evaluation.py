@@ -1,13 +1,20 @@
 import mpmath as mp
 import numpy as np
 import pytest
-from exact import SIX_KERNELS, points_for
+from exact import SIX_KERNELS, noisy_sample, points_for
 
 from svm_consistency.kernels import Gaussian, StrongFourier, WeakFourier
+from svm_consistency.solvers.certificate import expand_by_triangle
 from svm_consistency.solvers.evaluation import HAS_LONG_DOUBLE, loops
-from svm_consistency.solvers.shortcuts import careful_evaluator, fast_evaluator
+from svm_consistency.solvers.grid import GaussianOnGrid
+from svm_consistency.solvers.problem import pose
+from svm_consistency.solvers.shortcuts import careful_evaluator, fast_evaluator, quicker_within
 
 KERNELS = [*SIX_KERNELS, Gaussian(30.0), StrongFourier(0.98), WeakFourier(0.04)]
+
+
+def quickest_evaluator(kernel, X):
+    return quicker_within(1.0, fast_evaluator(kernel, X), np.tile(X, (9, 1)))
 
 
 def test_the_compiled_exponential_is_within_three_roundoffs():
@@ -25,8 +32,8 @@ def test_the_compiled_exponential_is_within_three_roundoffs():
 
 @pytest.mark.skipif(not HAS_LONG_DOUBLE, reason="needs a more precise reference")
 @pytest.mark.parametrize("kernel", KERNELS, ids=repr)
-@pytest.mark.parametrize("dimension", [1, 2, 5])
-@pytest.mark.parametrize("choose", [fast_evaluator, careful_evaluator])
+@pytest.mark.parametrize("dimension", [1, 2, 5, 21])
+@pytest.mark.parametrize("choose", [fast_evaluator, careful_evaluator, quickest_evaluator])
 def test_sums_stay_within_their_bounds(kernel, dimension, choose):
     rng = np.random.default_rng(0)
     X = points_for(kernel, 301, dimension, rng)  # several tiles, and ragged last ones
@@ -42,10 +49,51 @@ def test_sums_stay_within_their_bounds(kernel, dimension, choose):
     assert np.all(np.abs(evaluator.square_matrix(points)[:, :131] - gram) <= bounds)
 
 
-@pytest.mark.parametrize(("dtype", "error"), [(np.float32, 1e-6), (np.float64, 1e-14)])
-def test_the_symmetric_product(dtype, error):
+@pytest.mark.skipif(not HAS_LONG_DOUBLE, reason="needs a more precise reference")
+@pytest.mark.parametrize("kernel", SIX_KERNELS, ids=repr)
+def test_the_triangle_stays_within_its_bounds(kernel):
     rng = np.random.default_rng(0)
-    X, weights = rng.normal(size=(901, 6)), rng.normal(size=901) * (np.arange(901) < 500)
-    evaluator = fast_evaluator(Gaussian(0.4), X)
-    found = evaluator.product(evaluator.lift(X).astype(dtype), weights[:500])
-    assert np.abs(found - Gaussian(0.4)(X, X) @ weights).max() < 20 * error
+    X, y = noisy_sample(kernel, 901, 4, 0.2, rng)
+    problem, _ = pose(kernel, X, y, "OneNormSVM", 1.0, None, 1e-6)
+    signed = rng.normal(size=len(y)) * (rng.random(len(y)) < 0.6)
+    evaluator = quickest_evaluator(kernel, X)
+    w = expand_by_triangle(problem, evaluator, evaluator.lift(problem.X), signed)
+    precise = problem.X.astype(np.longdouble)
+    assert np.all(np.abs(w.values - kernel.gram(precise, precise) @ signed) <= w.errors)
+
+
+@pytest.mark.parametrize("kernel", [Gaussian(0.4), StrongFourier(0.5), WeakFourier(1.0)], ids=repr)
+@pytest.mark.parametrize("dimension", [2, 6])
+def test_single_precision_errs_about_as_announced(kernel, dimension):
+    X = points_for(kernel, 901, dimension, np.random.default_rng(0))
+    evaluator, gram = quickest_evaluator(kernel, X), kernel(X, X)
+    points = evaluator.lift(X)
+    single, error = points.astype(np.float32), evaluator.single_error(points) * gram.max()
+    assert error / 10 < np.abs(evaluator.matrix(single, single) - gram).max() < 20 * error
+    weights = np.resize([1.0, -1.0], 500)
+    found = evaluator.product(single, weights)
+    assert np.abs(found - gram[:, :500] @ weights).max() < 20 * error * np.linalg.norm(weights)
+
+
+@pytest.mark.parametrize("count", [1, 3, 7, 8, 9, 15, 17, 65])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_ragged_tile_leaves_the_next_row_alone(count, dtype):
+    X = np.random.default_rng(0).normal(size=(count, 3)).astype(dtype)
+    space = np.full((count + 1, count), -1, dtype)
+    careful_evaluator(Gaussian(), X).matrix(X, X, space[:-1])
+    np.testing.assert_allclose(space[:-1], Gaussian()(X, X), atol=1e-6)
+    assert np.all(space[-1] == -1)
+
+
+@pytest.mark.skipif(not HAS_LONG_DOUBLE, reason="needs a more precise reference")
+@pytest.mark.parametrize(("sigma", "shift"), [(0.01, 0), (1.0, 0), (3.0, 1e9), (11.0, -7.3)])
+def test_sums_on_the_grid_stay_within_their_bounds(sigma, shift):
+    rng = np.random.default_rng(0)
+    kernel, centres = Gaussian(sigma), rng.uniform(-1, 1, (700, 2)) + shift
+    points = np.vstack([centres[:300], rng.normal(size=(300, 2)) * 2 / sigma + shift, [[1e200, 0]]])
+    evaluator = GaussianOnGrid(kernel, centres)
+    evaluator.grid_seconds = 0  # so that even short sums use the grid
+    gram = kernel.gram(points.astype(np.longdouble), centres.astype(np.longdouble))
+    for weights in rng.normal(size=700), np.ones(700), np.eye(700)[5]:
+        errors = np.abs(evaluator.sums(points, centres, weights) - gram @ weights)
+        assert np.all(errors <= evaluator.sum_errors(points, centres, weights) / 10)

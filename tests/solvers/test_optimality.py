@@ -5,7 +5,14 @@ import mpmath as mp
 import numpy as np
 import pytest
 import scipy.sparse
-from exact import SIX_KERNELS, exact_kernel, noisy_sample, points_for, to_mp
+from exact import (
+    SIX_KERNELS,
+    assert_certificate_holds,
+    exact_kernel,
+    noisy_sample,
+    points_for,
+    to_mp,
+)
 
 from svm_consistency.kernels import Exponential, Gaussian, Kernel, Polynomial, Vovk, WeakFourier
 from svm_consistency.solvers import MACHINES, NotSeparableError, PrecisionError, solve
@@ -37,27 +44,6 @@ def optimum_by_clarabel(gram, y, machine, cost):
         settings,
     ).solve()
     return -result.obj_val
-
-
-def assert_certificate_holds(solution, kernel, X, y, machine, cost, tol=1e-6):
-    """Recompute both objectives from the plain Gram matrix."""
-    alpha, weights = solution.alpha, solution.coefficients
-    slack = np.maximum(1 - y * solution.decision_function(X), 0)
-    primal = weights @ kernel(solution.centres, solution.centres) @ weights
-    assert solution.norm**2 == pytest.approx(primal, abs=1e-8 * solution.objective)
-    dual = 2 * alpha.sum() - (y * alpha) @ kernel(X, X) @ (y * alpha)
-    if machine == "OneNormSVM":
-        primal += np.sum(cost * slack)
-        assert np.all(alpha <= cost / 2 * (1 + 1e-15))
-    elif machine == "TwoNormSVM":
-        primal += np.sum(cost * slack**2)
-        dual -= np.sum(alpha**2 / cost)
-    else:
-        assert slack.max() == 0
-    assert alpha.min() >= 0
-    assert abs(y @ alpha) <= 1e-13 * alpha.sum()
-    assert solution.objective == pytest.approx(primal, rel=1e-8)
-    assert -1e-12 <= (primal - dual) / primal <= solution.duality_gap <= tol
 
 
 @pytest.mark.parametrize("kernel", SIX_KERNELS, ids=repr)

@@ -27,13 +27,14 @@ def peak_bytes(count, dimension, machine):
 @pytest.mark.parametrize("machine", MACHINES[:2])
 def test_memory_is_far_below_that_of_the_kernel_matrix(machine):
     assert peak_bytes(100_000, 1, machine) < 400 * 100_000
+    assert peak_bytes(50_000, 2, machine) < 800 * 50_000
     assert peak_bytes(8_000, 6, machine) < 8 * 8_000**2 / 3
 
 
 @pytest.mark.parametrize("machine", MACHINES[:2])
-@pytest.mark.parametrize("dimension", [1, 6])
+@pytest.mark.parametrize("dimension", [1, 2, 6])
 def test_results_do_not_depend_on_the_threads(machine, dimension):
-    X, y = noisy_sample(Gaussian(), 3000, dimension, 0.2, np.random.default_rng(0))
+    X, y = noisy_sample(Gaussian(), 5000, dimension, 0.2, np.random.default_rng(0))
     results = []
     for count in (1, 2):
         with threadpoolctl.threadpool_limits(count):
@@ -64,6 +65,32 @@ def test_an_interrupt_ends_the_fit_and_restores_the_threads():
             solve(kernel, X, y)
         assert threadpoolctl.threadpool_info() == before
     assert len(kernel.tiles) < 500  # of many thousands
+
+
+COMPILED_BY_FITS = """
+import numpy as np
+from svm_consistency.kernels import Exponential, Gaussian, WeakFourier
+from svm_consistency.solvers import MACHINES, compiled, pairs, separable_loops, solve, warm_up
+
+def signatures():
+    loops = [*vars(compiled).items(), *vars(pairs).items(), *vars(separable_loops).items()]
+    return {(name, each) for name, loop in loops if hasattr(loop, "py_func") and name[0] != "_"
+            for each in loop.signatures}
+
+warm_up()
+before, rng = signatures(), np.random.default_rng(0)
+for kernel in Gaussian(2.0), Exponential(), WeakFourier(1.0):
+    for count, dimension in (300, 1), (1600, 2), (1500, 60):
+        X = rng.random((count, dimension)) / dimension**0.5
+        X.flags.writeable = False
+        for machine in MACHINES[:2]:
+            solve(kernel, X, rng.choice([-1, 1], count), machine).decision_function(X)
+assert signatures() == before, signatures() - before
+"""
+
+
+def test_no_fit_compiles_after_the_warm_up():
+    subprocess.run([sys.executable, "-c", COMPILED_BY_FITS], check=True)
 
 
 def test_importing_loads_neither_numba_nor_scikit_learn():

@@ -17,6 +17,8 @@ from svm_consistency.solvers.interior import (
     interior_point,
 )
 
+LARGEST_BLOCK = 5000  # rows: 200 MB
+
 
 @dataclass
 class Block:

@@ -6,6 +6,7 @@ fixed and solves for the other part exactly; Anderson's method extrapolates from
 
 import numpy as np
 
+from svm_consistency.solvers.block import LARGEST_BLOCK
 from svm_consistency.solvers.candidate import Candidate
 from svm_consistency.solvers.certificate import balanced
 from svm_consistency.solvers.evaluation import Evaluator
@@ -34,9 +35,7 @@ def approach_two_norm(candidate: Candidate, goal: float) -> float:
     first, rest = extend_features(evaluator, points, problem.diagonal, none, _rank(problem, 1.5))
     model = SquaredSlack(first, y, 1 / (1 / problem.cost + rest))
     primal, slack = model.minimise(np.zeros(first.rank + 1), np.ones(problem.size), accuracy=0.2)
-    rows = np.flatnonzero(slack > -0.1 - 1.5 * np.sqrt(rest / problem.diagonal))
-    if not 0 < len(rows) < 0.9 * problem.size:  # not worth the risk of a miss
-        rows = np.arange(problem.size)
+    rows = _likely_support(slack, rest / problem.diagonal)
 
     def split(rows: np.ndarray) -> _Splitting:
         return _Splitting(problem.part(rows), evaluator, points[rows], first.matrix[rows, :-1])
@@ -52,13 +51,24 @@ def approach_two_norm(candidate: Candidate, goal: float) -> float:
         missed = np.delete(problem.cost * np.maximum(slack, 0) ** 2, rows).sum()
         # Blocks are quick to take in a few rows, and slow to correct all the others.
         excused = min(missed / alpha.sum(), 10 * problem.tol)
-        if remaining == 0 or not candidate.estimate_gap(offset)[0] > goal + excused:
+        if (
+            remaining == 0
+            or method.has_yielded
+            or not candidate.estimate_gap(offset)[0] > goal + excused
+        ):
             break
         if missed > 0:
-            rows = np.flatnonzero((slack > -0.1) | (candidate.v != 0))
+            reach = 0.1 + np.delete(slack, rows).max()
+            rows = np.flatnonzero((slack > -reach) | (candidate.v != 0))
             method = split(rows)
         method.start_warm(candidate.v[rows], candidate.values[rows], offset)
     return offset
+
+
+def _likely_support(slack: np.ndarray, unexplained: np.ndarray) -> np.ndarray:
+    rows = np.flatnonzero(slack > -0.1 - 1.5 * np.sqrt(unexplained))
+    # A smaller saving is not worth the risk of a miss.
+    return rows if 0 < len(rows) < 0.9 * len(slack) else np.arange(len(slack))
 
 
 class _Splitting:
@@ -73,6 +83,7 @@ class _Splitting:
         # The rest acts like a ridge; allowing for that keeps the steps from overshooting.
         self.damping = 2 * (rest + rest.mean())
         self.model = SquaredSlack(self.features, problem.y, 1 / (1 / problem.cost + self.damping))
+        self.has_yielded = False  #: whether it stopped because one block would be quicker
 
     def start_cold(self, primal: np.ndarray, slack: np.ndarray) -> None:
         """From (w, b) on the known coordinates, and its slacks."""
@@ -92,7 +103,7 @@ class _Splitting:
         problem, is_far = self.problem, np.zeros(self.problem.size, bool)
         history: list[np.ndarray] = []
         best, least, waited = (self.v, self.values), np.inf, 0
-        for _ in range(MAX_STEPS):
+        for step in range(MAX_STEPS):
             # Which rows have slack settles along with all else, unless progress falters.
             if waited > 1:
                 self.primal, self.slack = self.model.minimise(self.primal, self.slack)
@@ -104,7 +115,9 @@ class _Splitting:
             waited = 0 if gap < least else waited + 1
             if gap < least:
                 best, least = (v, decisions), gap
-            if not gap > 0.6 * problem.tol or waited > 10:
+            is_slow = step >= 8 and least > 10 ** (2 - step / 3)
+            self.has_yielded = is_slow and np.count_nonzero(self.v) <= LARGEST_BLOCK
+            if not gap > 0.6 * problem.tol or waited > 10 or self.has_yielded:
                 break
         return self._feasible(*best)
 

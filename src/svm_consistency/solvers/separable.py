@@ -101,7 +101,7 @@ class Separable:
         i, j = np.tril_indices(counts.max())
         self.pairs = np.empty((counts.max(),) * 2, np.intp)
         self.pairs[i, j] = self.pairs[j, i] = np.arange(len(i))
-        error = max(plane.tails[rank - 1] * (1 if is_rough else 1e-3), 1e-14)
+        error = np.clip(plane.tails[rank - 1] * (1 if is_rough else 1e-3), 1e-14, 1e-3)
         self.products = [
             axis.series(axis.at_nodes[i[i < count]] * axis.at_nodes[j[i < count]], error)
             for axis, count in zip(plane.axes, counts, strict=True)

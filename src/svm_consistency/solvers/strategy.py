@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from svm_consistency.kernels import Gaussian, Kernel
 from svm_consistency.solvers.aggregation import SMALL
-from svm_consistency.solvers.block import Block
+from svm_consistency.solvers.block import LARGEST_BLOCK, Block
 from svm_consistency.solvers.certificate import Record
 from svm_consistency.solvers.errors import NotSeparableError, PrecisionError
 from svm_consistency.solvers.evaluation import (
@@ -18,10 +18,15 @@ from svm_consistency.solvers.evaluation import (
 from svm_consistency.solvers.low_rank import solve_low_rank
 from svm_consistency.solvers.plane import FEWEST_ROWS, PlaneMethod
 from svm_consistency.solvers.problem import MACHINES, pose
-from svm_consistency.solvers.shortcuts import careful_evaluator, fast_evaluator, quicker_within
+from svm_consistency.solvers.shortcuts import (
+    GaussianByProducts,
+    careful_evaluator,
+    fast_evaluator,
+    quicker_within,
+)
 from svm_consistency.solvers.solution import Solution
 from svm_consistency.solvers.threads import own_threads
-from svm_consistency.solvers.working_set import LARGEST_BLOCK, WorkingSet
+from svm_consistency.solvers.working_set import WorkingSet
 
 LARGEST_RANK = 2500
 
@@ -62,11 +67,15 @@ def solve(
 
 def warm_up() -> None:
     """Compile all loops, or load them from numba's cache, so that no later fit has to."""
-    rng = np.random.default_rng(0)
-    for dimension in (2, 5):  # the plane's loops, and the working set's in both precisions
-        X = rng.random((FEWEST_ROWS, dimension))
-        for machine in MACHINES[:2]:
-            solve(Gaussian(), X, np.resize([-1, 1], len(X)), machine)
+    X = np.random.default_rng(0).random((FEWEST_ROWS, 2))
+    y = np.resize([-1, 1], len(X))
+    for machine in MACHINES[:2]:
+        solve(Gaussian(), X, y, machine)
+    solve(Gaussian(), X[:2], y[:2])
+    evaluator = GaussianByProducts(Gaussian(), X[0])
+    for dtype in np.float32, np.float64:
+        points = evaluator.lift(X[:2]).astype(dtype)
+        evaluator.sums(points, points, evaluator.matrix(points, points)[0])
     loops().exponentiate(np.zeros(1))
     loops().mirror(np.eye(2), 0, 2)
     Block(np.eye(2), *np.ones((4, 2))).part(np.arange(2))

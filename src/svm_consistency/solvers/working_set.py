@@ -4,7 +4,7 @@ import contextlib
 
 import numpy as np
 
-from svm_consistency.solvers.block import Block
+from svm_consistency.solvers.block import LARGEST_BLOCK, Block
 from svm_consistency.solvers.candidate import Candidate
 from svm_consistency.solvers.certificate import Record
 from svm_consistency.solvers.evaluation import Evaluator
@@ -12,7 +12,6 @@ from svm_consistency.solvers.offset import best_offset
 from svm_consistency.solvers.preconditioned import approach_two_norm
 
 WHOLE = 1200  # a problem up to this size is a single block
-LARGEST_BLOCK = 5000  # 200 MB
 POLISHED = 200  # a problem up to this size is solved to rounding level
 
 

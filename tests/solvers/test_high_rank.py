@@ -1,0 +1,66 @@
+"""The paths that only larger problems of high rank take."""
+
+import numpy as np
+import pytest
+from exact import assert_certificate_holds, noisy_sample
+
+from svm_consistency.kernels import Gaussian, StrongFourier, Vovk
+from svm_consistency.solvers import preconditioned
+from svm_consistency.solvers.candidate import Candidate
+from svm_consistency.solvers.certificate import Record
+from svm_consistency.solvers.problem import pose
+from svm_consistency.solvers.shortcuts import fast_evaluator
+from svm_consistency.solvers.working_set import WorkingSet
+
+
+def posed(kernel, count, dimension, machine, noise=0.2):
+    X, y = noisy_sample(kernel, count, dimension, noise, np.random.default_rng(0))
+    return pose(kernel, X, y, machine, 4.0, None, 1e-6)[0]
+
+
+def assert_certified(record):
+    problem = record.problem
+    machine = "OneNormSVM" if problem.power == 1 else "TwoNormSVM"
+    arguments = problem.kernel, problem.X, problem.y, machine, problem.cost
+    assert_certificate_holds(record.best, *arguments)
+
+
+def test_a_search_in_single_precision_ends_in_a_true_certificate():
+    problem = posed(Gaussian(0.4), 2500, 40, "OneNormSVM")
+    method = WorkingSet(Record(problem), fast_evaluator(problem.kernel, problem.X))
+    assert method.candidate.is_rough
+    with np.errstate(all="ignore"):
+        method.run()
+    assert_certified(method.record)
+
+
+def test_rough_values_never_reach_the_certificate():
+    problem = posed(Gaussian(0.4), 2500, 40, "OneNormSVM")
+    method = WorkingSet(Record(problem), fast_evaluator(problem.kernel, problem.X))
+    with np.errstate(all="ignore"):
+        method.run(seconds=0.002)
+        assert method.candidate.is_rough
+        method.candidate.submit(method.record)
+    expected = problem.kernel(problem.X, problem.X) @ method.candidate.v
+    np.testing.assert_allclose(method.candidate.values, expected, atol=1e-11, rtol=0)
+
+
+def approached(problem):
+    record = Record(problem)
+    candidate = Candidate(problem, fast_evaluator(problem.kernel, problem.X))
+    with np.errstate(all="ignore"):
+        preconditioned.approach_two_norm(candidate, goal=0.9e-6)
+        candidate.submit(record)
+    return record
+
+
+@pytest.mark.parametrize("kernel", [Gaussian(1.5), StrongFourier(0.3), Vovk(2.0)], ids=repr)
+def test_the_preconditioned_method_needs_no_blocks(kernel):
+    assert_certified(approached(posed(kernel, 2000, 5, "TwoNormSVM")))
+
+
+def test_it_takes_in_rows_that_its_first_guess_missed(monkeypatch):
+    monkeypatch.setattr(
+        preconditioned, "_likely_support", lambda slack, _: np.flatnonzero(slack > 0.3)
+    )
+    assert_certified(approached(posed(Gaussian(1.0), 2000, 5, "TwoNormSVM", noise=0.05)))
