@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 from exact import assert_certificate_holds, noisy_sample
+from sklearn.svm import SVC
 
 from svm_consistency.kernels import Gaussian, StrongFourier, Vovk
 from svm_consistency.solvers import preconditioned
+from svm_consistency.solvers.block import Block
 from svm_consistency.solvers.candidate import Candidate
 from svm_consistency.solvers.certificate import Record
 from svm_consistency.solvers.problem import pose
@@ -64,3 +66,18 @@ def test_it_takes_in_rows_that_its_first_guess_missed(monkeypatch):
         preconditioned, "_likely_support", lambda slack, _: np.flatnonzero(slack > 0.3)
     )
     assert_certified(approached(posed(Gaussian(1.0), 2000, 5, "TwoNormSVM", noise=0.05)))
+
+
+def test_the_smoothed_method_solves_a_stiff_block_on_its_own():
+    X, y = noisy_sample(Gaussian(), 600, 3, 0.2, np.random.default_rng(0))
+    matrix, box = Gaussian(2.0)(X, X), 100.0
+    block = Block(matrix, 1.0 * y, np.zeros(len(y)), box * np.minimum(y, 0), box * np.maximum(y, 0))
+    block.solve(accuracy=0.3, seconds=np.inf)
+    block._smoothed_newton(accuracy=1e-6)
+    expected = SVC(C=box, kernel="precomputed", tol=1e-8).fit(matrix, y)
+    top, bottom = block.extremes()
+    assert top - bottom <= 1e-6
+    assert abs(block.v.sum()) < 1e-8
+    np.testing.assert_allclose(
+        matrix @ block.v + top, expected.decision_function(matrix), atol=5e-3
+    )

@@ -80,7 +80,8 @@ class Evaluator:
 
     def lift(self, X: np.ndarray) -> np.ndarray:
         """The points in the form that this evaluator works on."""
-        return np.require(X, self.dtype, "CW")  # numba would compile anew for a read-only array
+        # Writeable, as numba would compile anew for a read-only array.
+        return np.require(X, self.dtype, ["C", "W"])
 
     def rounding(self, points: np.ndarray) -> np.ndarray:
         """Per row e(x): a term w·k(x, y) of a sum errs by at most |w| e(x) e(y)."""

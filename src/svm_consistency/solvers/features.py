@@ -42,9 +42,8 @@ def _gram(
     used = np.flatnonzero(weights)
 
     def part(batch: slice) -> np.ndarray:
-        return functools.reduce(
-            np.add, map(square, np.array_split(used[batch], (batch.stop - batch.start) // 2048 + 1))
-        )
+        chunks = np.array_split(used[batch], len(used[batch]) // 2048 + 1)
+        return functools.reduce(np.add, map(square, chunks))
 
     def square(some: np.ndarray) -> np.ndarray:
         scaled = rows_of(some)

@@ -54,19 +54,15 @@ class System(Protocol):
 
 
 class Factored:
-    """Q = AAᵀ for rows A = y·U. w is an unknown of its own, so huge multipliers cannot blur it.
+    """Q = AAᵀ for rows A = y·U. w is an unknown of its own, so huge multipliers cannot blur it."""
 
-    `settled` is Σα·A over any further rows, whose multipliers stay as they are.
-    """
-
-    def __init__(self, features: Features, y: np.ndarray, settled: np.ndarray | float = 0) -> None:
-        self.features, self.y, self.settled = features, y, settled
+    def __init__(self, features: Features, y: np.ndarray) -> None:
+        self.features, self.y = features, y
         self.primal = np.zeros(features.rank + 1)  # w, then b
         self.penalised = np.append(np.ones(features.rank), 0)
 
     def margins(self, alpha: np.ndarray) -> tuple[np.ndarray, float]:
-        pull = self.features.combine(self.y * alpha) + self.settled
-        self.mismatch = pull - self.penalised * self.primal
+        self.mismatch = self.features.combine(self.y * alpha) - self.penalised * self.primal
         in_w, imbalance = self.mismatch[:-1], abs(self.mismatch[-1])
         unaccounted = in_w @ in_w + 2 * imbalance * (1 + abs(self.primal[-1]))
         return self.y * self.features.times(self.primal), unaccounted
@@ -108,14 +104,10 @@ class Dense:
 class Iterate:
     """The best point of a run."""
 
-    room: np.ndarray
-    price: np.ndarray
+    alpha: np.ndarray
     primal: np.ndarray
+    pressure: np.ndarray  #: price over room, for the bound 0 and, in a second row, for the box
     gap: float
-
-    @property
-    def alpha(self) -> np.ndarray:
-        return self.room[0]
 
 
 def cold_start(size: np.ndarray, box: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -149,7 +141,7 @@ def interior_point(
     `price` holds the multipliers of those bounds.
     """
     side = np.array([1.0, -1.0])[: len(room)]
-    best, least, waited = Iterate(room, price, system.primal, np.inf), np.inf, 0
+    best, least, waited = Iterate(room[0], system.primal, price / room, np.inf), np.inf, 0
     peak, initial = 0.0, room[0].sum()
     for _ in range(MAX_STEPS):
         alpha = room[0]
@@ -161,7 +153,7 @@ def interior_point(
         waited = 0 if gap < 0.9 * least or not peak / 2 < total < 2 * peak else waited + 1
         peak = total if waited == 0 else peak
         if gap < least or gap > 1e-2 < least:
-            best, least = Iterate(room, price, system.primal, gap), gap
+            best, least = Iterate(alpha, system.primal, pressure, gap), gap
         if not gap > accuracy or waited > (PATIENCE if least > 1e-8 else 2):
             break
         if total > 30 * initial and gap > 0.1:  # growing is slow, and shrinking is quick

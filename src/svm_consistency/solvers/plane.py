@@ -16,7 +16,7 @@ from svm_consistency.solvers.least_squares import SquaredSlack
 from svm_consistency.solvers.problem import Problem
 from svm_consistency.solvers.separable import Plane, Separable
 from svm_consistency.solvers.shortcuts import GaussianByDifferences
-from svm_consistency.solvers.smoothing import RoundedHinge
+from svm_consistency.solvers.smoothing import PrimalHinge
 
 FEWEST_ROWS = 1500
 LARGEST_RANK = 3500
@@ -58,7 +58,7 @@ class PlaneMethod:
     def run(self) -> None:
         """Submit a candidate, and one on more features if that fails."""
         problem = self.problem
-        self.hinge = RoundedHinge(problem.y, problem.box(problem.cost))
+        self.hinge = PrimalHinge(problem.y, problem.box(problem.cost))
         self.primal, self.slack = np.zeros(1), np.ones(problem.size)
         minimise = self._one_norm if problem.power == 1 else self._two_norm
         with contextlib.suppress(np.linalg.LinAlgError):
@@ -76,7 +76,7 @@ class PlaneMethod:
 
     def _one_norm(self, residual: float) -> np.ndarray:
         features = Separable(self.plane, max(len(self.hinge.primal) - 1, 1), is_rough=True)
-        typical = self.hinge.box.mean()
+        typical = self.problem.cost.mean() / 2
 
         def features_for(gap: float) -> Separable:
             nonlocal features

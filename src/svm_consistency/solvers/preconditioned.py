@@ -116,7 +116,7 @@ class _Splitting:
             if gap < least:
                 best, least = (v, decisions), gap
             is_slow = step >= 8 and least > 10 ** (2 - step / 3)
-            self.has_yielded = is_slow and np.count_nonzero(self.v) <= LARGEST_BLOCK
+            self.has_yielded = is_slow and int(np.count_nonzero(self.v)) <= LARGEST_BLOCK
             if not gap > 0.6 * problem.tol or waited > 10 or self.has_yielded:
                 break
         return self._feasible(*best)

@@ -51,7 +51,9 @@ class WorkingSet:
             # Multipliers only grow, so once rounding rules out a proof it will go on doing so.
             is_hopeless = not floor < max(100 * self.problem.tol, 0.02 * (self.problem.power == 0))
             is_stuck = self._watch_progress() or (is_hopeless and self.rounds > 2)
-            is_near = self.gap <= max(10 * self.goal, candidate.noise / 10, floor)
+            # Where the noise would spoil the last block's solution, it has to go before that.
+            is_noisy = candidate.noise > 100 * self.problem.tol
+            is_near = self.gap <= max(10 * self.goal, 3e-3 * is_noisy, floor)
             if candidate.is_rough and (is_near or is_stuck):
                 candidate.refresh(candidate.v)
                 self.gap, floor = self._estimate_gap()
