@@ -47,6 +47,22 @@ def blobs(n: int, d: int, seed: int = 0) -> Sample:
     return rng.normal(size=(n, d)) + y[:, None] * 1.25 / np.sqrt(d), y
 
 
+def checkers(n: int, d: int, noise: float, seed: int = 0) -> Sample:
+    """Uniform points in [−1, 1]^d, labelled by the sign of x₁x₂; some labels are flipped."""
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(-1, 1, (n, d))
+    return X, np.where((X[:, 0] * X[:, 1] > 0) ^ (rng.random(n) < noise), 1, -1)
+
+
+def clumps(n: int, d: int, noise: float, seed: int = 0) -> Sample:
+    """Six normal clumps of unequal width, three a class, standardised; some labels are flipped."""
+    rng = np.random.default_rng(seed)
+    clump, widths = rng.integers(6, size=n), np.linspace(0.3, 0.8, 6) * (d / 2) ** 0.25
+    X = rng.normal(size=(6, d))[clump] + widths[clump, None] * rng.normal(size=(n, d))
+    labels = np.where((clump % 2 == 0) ^ (rng.random(n) < noise), 1, -1)
+    return StandardScaler().fit_transform(X), labels
+
+
 def _shuffled(X: np.ndarray, is_positive: np.ndarray) -> Sample:
     order = np.random.default_rng(0).permutation(len(X))
     return X[order], np.where(is_positive, 1, -1)[order]
@@ -89,4 +105,15 @@ WORKLOADS = [
     Workload("small-d20", partial(blobs, 2_000, 20), 20**-0.5),
     Workload("small-d2-2000", partial(wave, 2_000, 2, 0.2), 2.0),
     Workload("hard-d2", partial(wave, 100_000, 2, 0.0, gap=0.1), 2.0, None),
+    Workload("stiff-d2", partial(wave, 15_000, 2, 0.2), 8.0),
+    Workload("stiff-d3", partial(checkers, 15_000, 3, 0.2), 2.0, 20.0),
+    Workload("stiff-d10", partial(wave, 15_000, 10, 0.2), 0.55, 20.0),
+    # The solver was not tuned on these. They have SVC's default kernel width and C.
+    *(
+        Workload(f"unseen-d{d}", partial(clumps, 16_000, d, 0.18), d**-0.5, predict=d == 2)
+        for d in (1, 2, 3, 7)
+    ),
+    Workload("unseen-d90", partial(clumps, 6_000, 90, 0.05), 90**-0.5, predict=True),
+    Workload("unseen-small-d3", partial(clumps, 800, 3, 0.05), 3**-0.5),
+    Workload("unseen-small-d30", partial(clumps, 1_600, 30, 0.1), 30**-0.5),
 ]

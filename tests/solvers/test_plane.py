@@ -1,5 +1,7 @@
 """The method for two dimensions, on its own, so that no other can hide its failure."""
 
+import pickle
+
 import numpy as np
 import pytest
 from exact import assert_certificate_holds
@@ -50,7 +52,8 @@ def test_it_agrees_with_svc_on_new_points():
     found = solution.decision_function(points)
     expected = SVC(C=1.0, gamma=9.0, tol=1e-7).fit(X, y).decision_function(points[:500])
     np.testing.assert_allclose(found[:500], expected, atol=1e-3)
-    np.testing.assert_allclose(found[:3], solution.decision_function(points[:3]), atol=1e-10)
+    restored = pickle.loads(pickle.dumps(solution))
+    np.testing.assert_allclose(restored.decision_function(points[:3]), found[:3], atol=1e-10)
 
 
 def test_the_features_reproduce_the_kernel_and_their_own_gram_matrix():

@@ -129,9 +129,9 @@ class Evaluator:
         return points * centres * self.seconds
 
     def function(
-        self, centres: np.ndarray, weights: np.ndarray, count: int
+        self, centres: np.ndarray, weights: np.ndarray
     ) -> Callable[[np.ndarray], np.ndarray]:
-        """`sums` as a function of the points, to be called on about `count` of them in all."""
+        """`sums` as a function of the points, prepared for many calls."""
         return functools.partial(self.sums, centres=centres, weights=weights)
 
     def sum_errors(

@@ -23,7 +23,7 @@ MOST_NODES = 400  # on an axis
 
 
 class GaussianOnGrid(GaussianByDifferences):
-    """For centres within the range of X. Small sums are left to the plain formula."""
+    """For centres within the range of X. A few centres are left to the plain formula."""
 
     def __init__(self, kernel: Gaussian, X: np.ndarray) -> None:
         super().__init__(kernel, 2)
@@ -60,12 +60,12 @@ class GaussianOnGrid(GaussianByDifferences):
         return min((points + centres) * self.grid_seconds, points * centres * self.seconds)
 
     def sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return self.function(centres, weights, len(points))(points)
+        return self.function(centres, weights)(points)
 
     def function(
-        self, centres: np.ndarray, weights: np.ndarray, count: int
+        self, centres: np.ndarray, weights: np.ndarray
     ) -> Callable[[np.ndarray], np.ndarray]:
-        if self.sums_seconds(count, len(centres)) == count * len(centres) * self.seconds:
+        if len(centres) * self.seconds < self.grid_seconds:
             return functools.partial(super().sums, centres=centres, weights=weights)
         return functools.partial(self._read, self._spread(centres, weights))
 

@@ -1,5 +1,7 @@
 """A fitted function with its certificate."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,13 +35,20 @@ class Solution:
         evaluator.kernel.check_domain(points)
         values = np.empty(len(points))
         with own_threads(), np.errstate(all="ignore"):
-            sums = evaluator.function(evaluator.lift(self.centres), self.coefficients, len(points))
+            sums = self._sums
 
             def fill(rows: slice) -> None:
                 values[rows] = sums(evaluator.lift(points[rows])) + self.intercept
 
             chunks = slices(len(points), max(2048, TILE // points.shape[1]))
-            share(fill, chunks, len(points) * len(self.centres) * evaluator.seconds)
+            share(fill, chunks, evaluator.sums_seconds(len(points), len(self.centres)))
         if not np.isfinite(values).all():
             raise PrecisionError(f"{evaluator.kernel!r} overflows float64 on these points")
         return values
+
+    @functools.cached_property
+    def _sums(self) -> Callable[[np.ndarray], np.ndarray]:
+        return self.evaluator.function(self.evaluator.lift(self.centres), self.coefficients)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_sums"}

@@ -14,6 +14,7 @@ START_SECONDS, FIT_SECONDS = 2, 0.03
 POINT_SECONDS, GROWTH_PER_DIMENSION = 2.5e-6, 3  # the low-rank method
 PAIR_SECONDS, HARD_MARGIN_FACTOR = 2e-8, 50  # the working set
 START_MB, BLOCKS_MB, BYTES_PER_COORDINATE = 200, 400, 200
+PLANE_BYTES, PLANE_MB = 600, 1500  # for a point, and at most
 
 
 class Cost(TypedDict):
@@ -34,6 +35,8 @@ def curve_cost(curve: Curve, grid: Grid, dimension: int) -> Cost:
     )
     low_rank = dimension == 1 and all(type(kernel) in SMOOTH_KERNELS for kernel in curve.kernels)
     points_mb = max(grid.sizes) * dimension * BYTES_PER_COORDINATE // 10**6
+    if dimension == 2:
+        points_mb += min(max(grid.sizes) * PLANE_BYTES // 10**6, PLANE_MB)
     return Cost(
         seconds=START_SECONDS + grid.block * seconds,
         memory_mb=START_MB + points_mb + (0 if low_rank else BLOCKS_MB),
