@@ -4,6 +4,7 @@ import pytest
 from exact import SIX_KERNELS, noisy_sample, points_for
 
 from svm_consistency.kernels import Gaussian, StrongFourier, WeakFourier
+from svm_consistency.solvers import solve
 from svm_consistency.solvers.certificate import expand_by_triangle
 from svm_consistency.solvers.evaluation import HAS_LONG_DOUBLE, loops
 from svm_consistency.solvers.grid import GaussianOnGrid
@@ -97,3 +98,10 @@ def test_sums_on_the_grid_stay_within_their_bounds(sigma, shift):
     for weights in rng.normal(size=700), np.ones(700), np.eye(700)[5]:
         errors = np.abs(evaluator.sums(points, centres, weights) - gram @ weights)
         assert np.all(errors <= evaluator.sum_errors(points, centres, weights) / 10)
+
+
+def test_points_too_far_for_the_product_form_get_the_intercept():
+    X, y = noisy_sample(Gaussian(), 100, 30, 0.1, np.random.default_rng(0))
+    solution = solve(Gaussian(0.2), X, y)
+    far = np.outer([1e4, -1e9, 1e200, 1.7e308], np.ones(30))
+    np.testing.assert_array_equal(solution.decision_function(far), solution.intercept)

@@ -226,8 +226,8 @@ def kernel_pass(
     """
     formula, has_tile = (PRODUCTS, False) if form is None else (form, len(tile) > 0)
     lanes, (count, depth) = width(points), points.shape
-    # Centres are transposed to panels of one a lane, about as many as the first-level cache holds.
-    held = min(PANELS * (1 + 32 // depth), len(centres) // lanes + 1)
+    # Centres are transposed to panels of one a lane, few enough for the second-level cache.
+    held = min(PANELS * (4 if depth < 128 else 1), len(centres) // lanes + 1)
     panels, total, carry = np.zeros((held, depth, lanes), points.dtype), sums[0], sums[1]
     for start in range(0, len(centres), held * lanes):
         size = min(held * lanes, len(centres) - start)

@@ -16,6 +16,7 @@ from svm_consistency.solvers.evaluation import (
     loops,
     roundoff,
 )
+from svm_consistency.solvers.threads import thread_count
 
 LOG2_E = 1.4426950408889634
 
@@ -31,8 +32,9 @@ class CompiledEvaluator(Evaluator, ABC):
         return max(4 * TILE // len(points), 128)
 
     def _chunk_length(self, points: np.ndarray, centres: np.ndarray) -> int:
-        # Each chunk transposes the centres anew, yet there must be chunks for all threads.
-        return max(min(len(points) // 16 + 1, 1024), 256, 4 * TILE // max(len(centres), 16))
+        # Each chunk transposes the centres anew. The sums do not depend on where chunks end.
+        pieces = 1 if thread_count() == 1 else 4 * thread_count()
+        return max(min(len(points) // pieces + 1, 2048), 4 * TILE // max(len(centres), 16), 128)
 
     def _fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray) -> None:
         none = np.empty(0, out.dtype)
@@ -101,12 +103,14 @@ class GaussianByProducts(CompiledEvaluator):
         return bool(self.sigma * np.abs(X - self.origin).max() * X.shape[1] ** 0.5 < self.REACH)
 
     def lift(self, X: np.ndarray) -> np.ndarray:
-        z = X - self.origin
-        z *= self.sigma * np.sqrt(2 * LOG2_E)
-        # Training points are within reach. Others are clipped where all their values are 0.
-        np.clip(z, -10 * self.REACH, 10 * self.REACH, out=z)
-        lifted = np.empty((len(X), X.shape[1] + 1))
-        lifted[:, :-1], lifted[:, -1] = z, -0.5 * np.einsum("ij,ij->i", z, z)
+        lifted = np.zeros((len(X), X.shape[1] + 1))
+        np.subtract(X, self.origin, out=lifted[:, :-1])
+        lifted *= self.sigma * np.sqrt(2 * LOG2_E)
+        squares = np.vecdot(lifted, lifted)
+        # Training points are within reach. Others so far off that they could overflow get values 0.
+        is_far = squares > (10 * self.REACH) ** 2
+        lifted[is_far], squares[is_far] = 0, np.inf
+        lifted[:, -1] = -0.5 * squares
         return lifted
 
     def rounding(self, points: np.ndarray) -> np.ndarray:

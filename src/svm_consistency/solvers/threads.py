@@ -18,7 +18,7 @@ import threadpoolctl
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-WORTH_SHARING = 8e-4  # seconds of work
+WORTH_SHARING = 4e-4  # seconds of work
 
 #: A pool and its number of threads, which work beside the caller's.
 _helpers: contextvars.ContextVar[tuple[ThreadPoolExecutor, int] | None] = contextvars.ContextVar(
@@ -75,6 +75,12 @@ def own_threads() -> Iterator[None]:
             _helpers.reset(token)
             if pool:
                 pool.shutdown(wait=False)
+
+
+def thread_count() -> int:
+    """How many threads `share` could use here."""
+    helpers = _helpers.get()
+    return 1 + helpers[1] if helpers else 1
 
 
 def share(task: Callable[[Item], Result], items: Sequence[Item], seconds: float) -> list[Result]:
