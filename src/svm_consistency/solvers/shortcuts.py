@@ -191,6 +191,9 @@ class WeakFourierOnCircle(Evaluator):
             total += (right[1] + wrap * left[1])[place] * growth
         return (total * (self.peak / (1 + wrap))).astype(np.float64)
 
+    def product(self, points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return self.sums(points, points[: len(weights)], weights)
+
 
 def fast_evaluator(kernel: Kernel, X: np.ndarray) -> Evaluator:
     """A quick float64 evaluator for these training points."""
