@@ -180,11 +180,14 @@ def _kernel_values(
     """Four rows of x against the centres of a panel."""
     (i, j, m, n), scale, last = rows, constants[0], x.shape[1] - 1
     if form == PRODUCTS:
-        z = load(panels, (panel, last, 0))
-        a, b, c, d = z + x[i, last], z + x[j, last], z + x[m, last], z + x[n, last]
-        for k in range(last):
+        z = load(panels, (panel, 0, 0))
+        a, b, c, d = z * x[i, 0], z * x[j, 0], z * x[m, 0], z * x[n, 0]
+        for k in range(1, last):
             z = load(panels, (panel, k, 0))
             a, b, c, d = a + z * x[i, k], b + z * x[j, k], c + z * x[m, k], d + z * x[n, k]
+        z = load(panels, (panel, last, 0))  # the large terms come last, so that less is rounded
+        a, b = a + z + x[i, last], b + z + x[j, last]
+        c, d = c + z + x[m, last], d + z + x[n, last]
     elif form == DIFFERENCES:
         a = b = c = d = filled(x, 0.0)
         for k in range(last + 1):

@@ -84,7 +84,7 @@ class PlaneMethod:
                 features = Separable(self.plane, rank, is_rough=True)
             return features
 
-        return self.hinge.minimise(features_for, self.problem.tol / 3)
+        return self.hinge.minimise(features_for, 0.7 * self.problem.tol)
 
     def _two_norm(self, residual: float) -> np.ndarray:
         problem = self.problem

@@ -1,9 +1,9 @@
 """The 1-norm machine, by Newton's method on a hinge whose corner is rounded off.
 
 Within `blur` of the margin the loss is quadratic, and the blur shrinks until it no longer matters.
-As in the primal-dual method of Chan, Golub and Mulet (1999), each row also has an estimate of its
+As in the primal-dual method of Chan, Golub and Mulet, each row also has an estimate of its
 multiplier, and has curvature while that is not at the proper bound. This keeps the steps long:
-some 20 to 30 suffice, whatever c and the number of rows.
+under label noise some 20 to 30 suffice, whatever c and the number of rows.
 """
 
 from collections.abc import Callable

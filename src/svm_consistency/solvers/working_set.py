@@ -108,7 +108,7 @@ class WorkingSet:
         elif left_out > 0:
             accuracy = max(needed, 0.08 * left_out)
         else:
-            accuracy = max(needed, 1e-5 * violation)
+            accuracy = max(needed / 5, 1e-6 * violation)
         block.solve(max(accuracy, 1e-13), seconds)
         self.offset = sum(block.extremes()) / 2
         self.seconds += block.seconds
