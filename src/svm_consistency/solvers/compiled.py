@@ -7,6 +7,7 @@ side by side, which hides the latency of each.
 import numpy as np
 
 from svm_consistency.solvers.vectors import (
+    BYTES,
     Lanes,
     as_exponent,
     compile_loop,
@@ -206,12 +207,12 @@ def _kernel_values(
         if form == QUOTIENTS:
             return scale / a, scale / b, scale / c, scale / d
         return a * scale, b * scale, c * scale, d * scale
-    return _powers_of_two((a, b, c, d), width(x) == 16)
+    return _powers_of_two((a, b, c, d), width(x) == BYTES // 4)
 
 
 @compile_loop
 def kernel_pass(
-    form: int | None,
+    form: int,
     constants: tuple[float, float, float],
     points: np.ndarray,
     centres: np.ndarray,
@@ -224,10 +225,8 @@ def kernel_pass(
     """Go through the kernel values K of points against centres, in their precision.
 
     Unless they are empty: fill `tile` with K, add K @ weights to the compensated sum
-    sums[0] + sums[1], and add point_weights @ K to `at_centres`. The form None is PRODUCTS
-    without a tile: the commonest case, which gains a sixth from being compiled on its own.
+    sums[0] + sums[1], and add point_weights @ K to `at_centres`.
     """
-    formula, has_tile = (PRODUCTS, False) if form is None else (form, len(tile) > 0)
     lanes, (count, depth) = width(points), points.shape
     # Centres are transposed to panels of one a lane, few enough for the second-level cache.
     held = min(PANELS * (4 if depth < 128 else 1), len(centres) // lanes + 1)
@@ -244,11 +243,9 @@ def kernel_pass(
             for group in range(0, size, PANELS * lanes):
                 p = q = r = s = filled(points, 0.0)
                 for j in range(group, min(group + PANELS * lanes, size), lanes):
-                    a, b, c, d = _kernel_values(
-                        formula, constants, points, rows, panels, j // lanes
-                    )
+                    a, b, c, d = _kernel_values(form, constants, points, rows, panels, j // lanes)
                     at = (start + j,)
-                    if has_tile:
+                    if len(tile):
                         store_within(tile, (rows[0], start + j), a)
                         store_within(tile, (rows[1], start + j), b)
                         store_within(tile, (rows[2], start + j), c)

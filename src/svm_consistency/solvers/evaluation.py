@@ -175,7 +175,7 @@ class Evaluator:
         return max(256, TILE // max(len(centres), 16))
 
     def _fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray) -> None:
-        """Write the first columns of `out`: all, or else a multiple of 16."""
+        """Write the first columns of `out`: all, or else a multiple of 32."""
         out[:, : len(points)] = self._tile(centres, points)
 
     def _tile(self, centres: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -14,7 +14,6 @@ from svm_consistency.solvers.chunks import slices
 from svm_consistency.solvers.threads import share
 
 CHUNK = 1000  # rows
-LANES = 8  # doubles in a vector of the compiled loops
 PRODUCT = 6e-11  # seconds for a term of a matrix product
 
 
@@ -94,9 +93,10 @@ class Separable:
         self.factors = np.pad(plane.factors[:, :rank], ((0, 0), (0, 1)))  # the offset comes last
         counts = plane.counts(rank)
         self.shape = counts[0], _padded_count(counts[1])
-        self.heights = np.zeros(self.shape[1] // LANES, np.intp)
-        np.maximum.at(self.heights, self.factors[1] // LANES, self.factors[0] + 1)
-        self.seconds = LANES * self.heights.sum() * PRODUCT  #: for a row of `times` or `combine`
+        lanes = _loops().LANES
+        self.heights = np.zeros(self.shape[1] // lanes, np.intp)
+        np.maximum.at(self.heights, self.factors[1] // lanes, self.factors[0] + 1)
+        self.seconds = lanes * self.heights.sum() * PRODUCT  #: for a row of `times` or `combine`
 
         i, j = np.tril_indices(counts.max())
         self.pairs = np.empty((counts.max(),) * 2, np.intp)
@@ -149,7 +149,7 @@ class Separable:
 
 
 def _padded_count(count: int) -> int:
-    return -(-count // LANES) * LANES
+    return count + -count % _loops().LANES
 
 
 def _loops() -> ModuleType:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from svm_consistency.solvers.vectors import (
+    BYTES,
     compile_loop,
     filled,
     lane_sum,
@@ -10,6 +11,8 @@ from svm_consistency.solvers.vectors import (
     store_within,
     width,
 )
+
+LANES = BYTES // 8
 
 
 @compile_loop

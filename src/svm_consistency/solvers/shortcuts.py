@@ -54,9 +54,7 @@ class CompiledEvaluator(Evaluator, ABC):
     ) -> np.ndarray:
         sums, no_tile = np.zeros((2, len(points))), np.empty((0, 0), points.dtype)
         arguments = no_tile, weights, sums, point_weights, at_centres
-        form, constants = self._formula()
-        special = None if form == loops().PRODUCTS else form
-        loops().kernel_pass(special, constants, points, centres, *arguments)
+        loops().kernel_pass(*self._formula(), points, centres, *arguments)
         return sums[0] + sums[1]
 
 

@@ -13,9 +13,11 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-BYTES = 64  # in a vector: 8 doubles or 16 singles
+#: In a vector: two registers, so that four vectors keep both multiply-add units busy.
+BYTES = 128 if "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[-1] else 64
 
 Lanes = Any  # a vector, in annotations
 intrinsic: Any = numba.extending.intrinsic  # its own annotation counts the typing argument
@@ -26,7 +28,8 @@ def compile_loop(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile with fused multiply-adds only: reordering sums would void the rounding bounds."""
     options: dict[str, Any] = {"nogil": True, "fastmath": {"contract"}, "error_model": "numpy"}
     if function.__name__.startswith("_"):
-        options |= {"forceinline": True, "no_cpython_wrapper": True}
+        # A helper allocates nothing, and counting its references would take longer than its work.
+        options |= {"forceinline": True, "no_cpython_wrapper": True, "_nrt": False}
         return numba.njit(**options)(function)
     # The cache is named after the function, and would miss an edit to this file.
     function.__qualname__ += f"_{zlib.crc32(Path(__file__).read_bytes()):x}"
