@@ -23,6 +23,19 @@ from svm_consistency.solvers.smoothing import Hinge
 LARGEST_BLOCK = 5000  # rows: 200 MB
 
 
+def leads(
+    residual: np.ndarray, v: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """What each row gains by rising, and by falling; −∞ where it cannot."""
+    return np.where(v < high, residual, -np.inf), np.where(v > low, -residual, -np.inf)
+
+
+def largest(priority: np.ndarray, count: int) -> np.ndarray:
+    """The indices of so many entries of the highest priority, or of all, in ascending order."""
+    first = max(len(priority) - count, 0)
+    return np.sort(np.argpartition(priority, first)[first:])
+
+
 @dataclass
 class Block:
     """Signed multipliers v = yα in [low, high], whose sum stays as it is.
@@ -39,8 +52,12 @@ class Block:
 
     def extremes(self) -> tuple[float, float]:
         """The largest residual of a row that can rise, and the least of one that can fall."""
-        top = np.where(self.v < self.high, self.residual, -np.inf).max()
-        return top, np.where(self.v > self.low, self.residual, np.inf).min()
+        rising, falling = leads(self.residual, self.v, self.low, self.high)
+        return rising.max(), -falling.max()
+
+    def offset(self) -> float:
+        """The best guess of b."""
+        return sum(self.extremes()) / 2
 
     def solve(self, accuracy: float, seconds: float) -> None:
         """Reduce the violation to `accuracy`, as far as rounding and the cost allowed permit."""

@@ -40,14 +40,15 @@ class Candidate:
         self.evaluator, self.points = evaluator, evaluator.lift(self.problem.X)
         self.rounding = evaluator.rounding(self.points)
 
-    def assign(self, rows: np.ndarray, v: np.ndarray, matrix: np.ndarray) -> float:
-        """Set the multipliers of some rows, whose kernel matrix is given. Return the cost."""
+    def assign(self, rows: np.ndarray, v: np.ndarray, matrix: np.ndarray | None = None) -> float:
+        """Set the multipliers of some rows, whose kernel matrix may be given. Return the cost."""
         before = self.problem.net(self.v).copy()
         self.v[rows] = v
         change = self.problem.net(self.v) - before
         moved = np.flatnonzero(change)
         others = np.ones(self.problem.size, bool)
-        if np.count_nonzero(change[rows]) == len(moved) and 8 * len(rows) > len(others):
+        is_covered = np.count_nonzero(change[rows]) == len(moved)
+        if matrix is not None and is_covered and 8 * len(rows) > len(others):
             self.values[rows] += matrix_sums(matrix, change[rows])
             others[rows] = False
         points = self.single if self.is_rough else self.points

@@ -4,9 +4,10 @@ Split the kernel matrix into a part of low rank and a rest. Each step holds the 
 fixed and solves for the other part exactly; Anderson's method extrapolates from the earlier steps.
 """
 
+import itertools
+
 import numpy as np
 
-from svm_consistency.solvers.block import LARGEST_BLOCK
 from svm_consistency.solvers.candidate import Candidate
 from svm_consistency.solvers.certificate import balanced
 from svm_consistency.solvers.evaluation import Evaluator
@@ -16,13 +17,14 @@ from svm_consistency.solvers.nystrom import extend_features
 from svm_consistency.solvers.offset import best_offset
 from svm_consistency.solvers.problem import Problem
 
-MAX_STEPS = 150
-MEMORY = 30  # earlier steps
 LARGEST_FACTOR = 2**26  # entries: 512 MB
 
 
-def approach_two_norm(candidate: Candidate, goal: float) -> float:
-    """Replace the candidate by one whose gap is about `goal`, and return its offset."""
+def approach_two_norm(candidate: Candidate, goal: float) -> float | None:
+    """Replace the candidate by one whose gap is about `goal`, and return its offset.
+
+    Return None, and change nothing, if a part of low rank leaves too much of the kernel.
+    """
     problem, evaluator, y = candidate.problem, candidate.evaluator, candidate.problem.y
     # The gap is quadratic in the errors of the values.
     tolerated = 0.8 * problem.tol**0.5
@@ -33,6 +35,9 @@ def approach_two_norm(candidate: Candidate, goal: float) -> float:
     # A quick fit of low rank tells which rows are likely to have slack.
     none = np.empty((problem.size, 0), np.float32 if is_single else np.float64)
     first, rest = extend_features(evaluator, points, problem.diagonal, none, _rank(problem, 1.5))
+    # Steps grow with the rest against the ridge. Blocks do not, but need more kernel values.
+    if np.mean(problem.cost * rest) > 0.8 * (evaluator.seconds / 1e-9) ** 2:
+        return None
     model = SquaredSlack(first, y, 1 / (1 / problem.cost + rest))
     primal, slack = model.minimise(np.zeros(first.rank + 1), np.ones(problem.size), accuracy=0.2)
     rows = _likely_support(slack, rest / problem.diagonal)
@@ -78,12 +83,12 @@ class _Splitting:
         self, problem: Problem, evaluator: Evaluator, points: np.ndarray, known: np.ndarray
     ) -> None:
         self.problem, self.evaluator, self.points = problem, evaluator, points
-        rank = _rank(problem, density=6)
+        rank = _rank(problem, density=4.5)
         self.features, rest = extend_features(evaluator, points, problem.diagonal, known, rank)
         # The rest acts like a ridge; allowing for that keeps the steps from overshooting.
         self.damping = 2 * (rest + rest.mean())
         self.model = SquaredSlack(self.features, problem.y, 1 / (1 / problem.cost + self.damping))
-        self.has_yielded = False  #: whether it stopped because one block would be quicker
+        self.has_yielded = False  #: whether it stopped because blocks would be quicker
 
     def start_cold(self, primal: np.ndarray, slack: np.ndarray) -> None:
         """From (w, b) on the known coordinates, and its slacks."""
@@ -103,11 +108,11 @@ class _Splitting:
         problem, is_far = self.problem, np.zeros(self.problem.size, bool)
         history: list[np.ndarray] = []
         best, least, waited = (self.v, self.values), np.inf, 0
-        for step in range(MAX_STEPS):
+        for step in itertools.count():
             # Which rows have slack settles along with all else, unless progress falters.
             if waited > 1:
                 self.primal, self.slack = self.model.minimise(self.primal, self.slack)
-            history = [*history[-MEMORY:], self._step(is_far, reach=0.03 + 5 * least**0.5)]
+            history.append(self._step(is_far, reach=0.03 + 5 * least**0.5))
             _, v, decisions, targets = _extrapolate(history)
             self.targets, self.slack = targets, self.slack + (targets - self.targets)
 
@@ -115,8 +120,7 @@ class _Splitting:
             waited = 0 if gap < least else waited + 1
             if gap < least:
                 best, least = (v, decisions), gap
-            is_slow = step >= 8 and least > 10 ** (2 - step / 3)
-            self.has_yielded = is_slow and int(np.count_nonzero(self.v)) <= LARGEST_BLOCK
+            self.has_yielded = step >= 8 and least > 10 ** (2 - step / 3)
             if not gap > 0.6 * problem.tol or waited > 10 or self.has_yielded:
                 break
         return self._feasible(*best)

@@ -64,7 +64,7 @@ class GaussianByDifferences(CompiledEvaluator):
     def __init__(self, kernel: Gaussian, dimension: int) -> None:
         super().__init__(kernel, dimension)
         self.sigma = float(kernel.sigma)
-        self.seconds = (1 + 0.13 * dimension) * 1e-9
+        self.seconds = (1 + 0.06 * dimension) * 1e-9
 
     def rounding(self, points: np.ndarray) -> np.ndarray:
         # As the kernel's, and one more roundoff for the change to base 2.

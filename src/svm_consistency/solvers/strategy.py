@@ -120,7 +120,7 @@ def _try_float64(record: Record, compact: bool) -> None:
         return record.is_certified or is_hopeless
 
     budget = size**2 * fast.seconds  # about what the working set needs on noisy labels
-    if plane and plane.is_promising and plane.seconds < 8 * budget + 0.02:
+    if plane and plane.is_promising and plane.seconds < 6 * budget + 0.02:
         plane.run()
         plane = None
     limit = (

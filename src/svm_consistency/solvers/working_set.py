@@ -4,10 +4,11 @@ import contextlib
 
 import numpy as np
 
-from svm_consistency.solvers.block import LARGEST_BLOCK, Block
+from svm_consistency.solvers.block import LARGEST_BLOCK, Block, largest, leads
 from svm_consistency.solvers.candidate import Candidate
 from svm_consistency.solvers.certificate import Record
 from svm_consistency.solvers.evaluation import Evaluator
+from svm_consistency.solvers.neighbourhoods import Neighbourhoods
 from svm_consistency.solvers.offset import best_offset
 from svm_consistency.solvers.preconditioned import approach_two_norm
 
@@ -24,8 +25,10 @@ class WorkingSet:
         box = problem.box(problem.cost)
         self.low, self.high = np.where(problem.y > 0, 0, -box), np.where(problem.y > 0, box, 0)
         self.candidate = Candidate(problem, evaluator)
+        self.neighbourhoods = Neighbourhoods(self.candidate, self.low, self.high)
         self.seconds = 0.0  #: the estimated cost so far
         self.is_exhausted = self.has_jumped = False
+        self.may_jump = problem.power == 2 and problem.size >= WHOLE
         self.size = problem.size if problem.size <= WHOLE else max(350, int(7 * problem.size**0.5))
         # A hard margin has few support vectors, or the block will grow with them.
         if problem.power == 0 and problem.size > WHOLE:
@@ -40,9 +43,7 @@ class WorkingSet:
         candidate = self.candidate
         while not (self.record.is_certified or self.is_exhausted) and self.seconds < seconds:
             if self._has_many_squared_slacks():
-                self.has_jumped = True
-                with contextlib.suppress(np.linalg.LinAlgError):
-                    self.offset = approach_two_norm(candidate, self.goal)
+                self._jump()
             else:
                 self._improve(seconds - self.seconds)
             if self.seconds >= seconds:
@@ -74,7 +75,7 @@ class WorkingSet:
 
     def _has_many_squared_slacks(self) -> bool:
         problem = self.problem
-        if problem.power != 2 or self.has_jumped or self.rounds == 0 or problem.size < 1200:
+        if not self.may_jump or self.rounds == 0:
             return False
         if problem.size <= LARGEST_BLOCK and np.mean(problem.cost * problem.diagonal) > 300:
             return False  # it would take more steps than factorising the whole matrix costs
@@ -82,12 +83,25 @@ class WorkingSet:
         is_dense = np.count_nonzero(self.candidate.v) > max(2500, problem.size / 10)
         return bool(with_slack > max(0.4, 1500 / problem.size) or is_dense)
 
+    def _jump(self) -> None:
+        self.may_jump = False
+        with contextlib.suppress(np.linalg.LinAlgError):
+            if (offset := approach_two_norm(self.candidate, self.goal)) is not None:
+                self.offset, self.has_jumped = offset, True
+
     def _improve(self, seconds: float) -> None:
         problem, candidate, v = self.problem, self.candidate, self.candidate.v
         residual = problem.y - candidate.values - candidate.ridge * v
-        rising = np.where(v < self.high, residual, -np.inf)
-        falling = np.where(v > self.low, -residual, -np.inf)
+        rising, falling = leads(residual, v, self.low, self.high)
         violation = rising.max() + falling.max()
+        needed = 0.05 * violation * self.goal / min(self.gap, 1)
+        if self.neighbourhoods.is_called_for():
+            needed = max(10 * needed, 1e-13)
+            self.offset, cost = self.neighbourhoods.improve(residual, self.offset, needed, seconds)
+            self.seconds += cost
+            self.rows = self.rows[:0]
+            self.waited += max(1, self.neighbourhoods.sweeps / 5)
+            return
         rows, left_out = self._select(rising, falling)
         if not np.array_equal(rows, self.rows):
             if len(self.space) < len(rows) ** 2:  # reused, as fresh pages cost more than the values
@@ -100,7 +114,6 @@ class WorkingSet:
         np.fill_diagonal(self.matrix, diagonal + candidate.ridge[rows])
         block = Block(self.matrix, residual[rows], v[rows], self.low[rows], self.high[rows])
 
-        needed = 0.05 * violation * self.goal / min(self.gap, 1)
         if problem.size <= POLISHED:
             accuracy = 1e-13
         elif len(rows) == problem.size:
@@ -110,7 +123,7 @@ class WorkingSet:
         else:
             accuracy = max(needed / 5, 1e-6 * violation)
         block.solve(max(accuracy, 1e-13), seconds)
-        self.offset = sum(block.extremes()) / 2
+        self.offset = block.offset()
         self.seconds += block.seconds
         np.fill_diagonal(self.matrix, diagonal)
         self.seconds += candidate.assign(rows, block.v, self.matrix)
@@ -126,8 +139,6 @@ class WorkingSet:
         free = int(np.count_nonzero(is_free))
         size = int(self.size * (1.6 if self.gap < 0.25 else 1))
         size = min(max(size, free + size // 2, int(1.5 * free)), LARGEST_BLOCK)
-        if self.has_jumped and free > LARGEST_BLOCK:
-            size = min(2 * self.size, LARGEST_BLOCK)
         if size >= 0.8 * count:
             return np.arange(count), -np.inf
         if len(self.rows) and self.gap < 1e-3:  # the block at hand will do if no other row violates
@@ -146,9 +157,8 @@ class WorkingSet:
         if free < 0.8 * size:
             priority[is_free] = np.inf
         priority[extremes] = np.inf
-        order = np.argpartition(priority, count - size)
-        others = order[: count - size]
-        return np.sort(order[count - size :]), rising[others].max() + falling[others].max()
+        rows = largest(priority, size)
+        return rows, np.delete(rising, rows).max() + np.delete(falling, rows).max()
 
     def _watch_progress(self) -> bool:
         """Enlarge the blocks when progress is slow, and say if it has ceased."""
