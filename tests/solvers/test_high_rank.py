@@ -56,9 +56,16 @@ def approached(problem):
     return record
 
 
-@pytest.mark.parametrize("kernel", [Gaussian(1.5), StrongFourier(0.3), Vovk(2.0)], ids=repr)
+@pytest.mark.parametrize("kernel", [Gaussian(1.0), StrongFourier(0.3), Vovk(2.0)], ids=repr)
 def test_the_preconditioned_method_needs_no_blocks(kernel):
     assert_certified(approached(posed(kernel, 2000, 5, "TwoNormSVM")))
+
+
+def test_it_leaves_a_narrow_kernel_to_the_blocks():
+    problem = posed(Gaussian(3.0), 2000, 5, "TwoNormSVM")
+    candidate = Candidate(problem, fast_evaluator(problem.kernel, problem.X))
+    assert preconditioned.approach_two_norm(candidate, goal=0.9e-6) is None
+    assert not candidate.v.any()
 
 
 def test_it_takes_in_rows_that_its_first_guess_missed(monkeypatch):
