@@ -108,6 +108,10 @@ WORKLOADS = [
     Workload("stiff-d2", partial(wave, 15_000, 2, 0.2), 8.0),
     Workload("stiff-d3", partial(checkers, 15_000, 3, 0.2), 2.0, 20.0),
     Workload("stiff-d10", partial(wave, 15_000, 10, 0.2), 0.55, 20.0),
+    Workload("narrow-d2", partial(checkers, 15_000, 2, 0.2), 12.0),
+    Workload("narrow-d3", partial(checkers, 15_000, 3, 0.2), 6.0, 20.0),
+    Workload("narrow-d5", partial(checkers, 15_000, 5, 0.2), 1.6, 20.0),
+    Workload("narrow-d10", partial(checkers, 15_000, 10, 0.2), 1.6, 20.0),
     # The solver was not tuned on these. They have SVC's default kernel width and C.
     *(
         Workload(f"unseen-d{d}", partial(clumps, 16_000, d, 0.18), d**-0.5, predict=d == 2)

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import mpmath as mp
 import numpy as np
 import pytest
@@ -76,7 +80,7 @@ def test_single_precision_errs_about_as_announced(kernel, dimension):
     assert np.abs(found - gram[:, :500] @ weights).max() < 20 * error * np.linalg.norm(weights)
 
 
-@pytest.mark.parametrize("count", [1, 3, 7, 8, 9, 15, 17, 65])
+@pytest.mark.parametrize("count", [1, 3, 7, 8, 9, 15, 17, 31, 33, 65])
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_a_ragged_tile_leaves_the_next_row_alone(count, dtype):
     X = np.random.default_rng(0).normal(size=(count, 3)).astype(dtype)
@@ -105,3 +109,8 @@ def test_points_too_far_for_the_product_form_get_the_intercept():
     solution = solve(Gaussian(0.2), X, y)
     far = np.outer([1e4, -1e9, 1e200, 1.7e308], np.ones(30))
     np.testing.assert_array_equal(solution.decision_function(far), solution.intercept)
+
+
+def test_all_this_holds_on_a_processor_without_wide_vectors(request):
+    command = [sys.executable, "-m", "pytest", "-n0", __file__, "-k", f"not {request.node.name}"]
+    subprocess.run(command, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, check=True)

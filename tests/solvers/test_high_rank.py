@@ -47,6 +47,16 @@ def test_rough_values_never_reach_the_certificate():
     np.testing.assert_allclose(method.candidate.values, expected, atol=1e-11, rtol=0)
 
 
+def test_a_proof_that_only_rounding_prevents_is_tried_once():
+    X, y = noisy_sample(Gaussian(), 150, 5, 0.2, np.random.default_rng(0))
+    problem = pose(Gaussian(3.0), X, y, "TwoNormSVM", 1e9, None, 1e-12)[0]
+    method = WorkingSet(Record(problem), fast_evaluator(problem.kernel, problem.X))
+    with np.errstate(all="ignore"):
+        method.run()
+    assert not method.record.is_certified
+    assert method.attempts == 1
+
+
 def approached(problem):
     record = Record(problem)
     candidate = Candidate(problem, fast_evaluator(problem.kernel, problem.X))

@@ -40,8 +40,17 @@ class Candidate:
         self.evaluator, self.points = evaluator, evaluator.lift(self.problem.X)
         self.rounding = evaluator.rounding(self.points)
 
-    def assign(self, rows: np.ndarray, v: np.ndarray, matrix: np.ndarray | None = None) -> float:
-        """Set the multipliers of some rows, whose kernel matrix may be given. Return the cost."""
+    def assign(
+        self,
+        rows: np.ndarray,
+        v: np.ndarray,
+        matrix: np.ndarray | None = None,
+        residual: np.ndarray | None = None,
+    ) -> float:
+        """Set the multipliers of some rows, and return the cost.
+
+        The kernel matrix of those rows saves work, and so does a rough guess of their residual.
+        """
         before = self.problem.net(self.v).copy()
         self.v[rows] = v
         change = self.problem.net(self.v) - before
@@ -50,6 +59,9 @@ class Candidate:
         is_covered = np.count_nonzero(change[rows]) == len(moved)
         if matrix is not None and is_covered and 8 * len(rows) > len(others):
             self.values[rows] += matrix_sums(matrix, change[rows])
+            others[rows] = False
+        elif residual is not None and self.is_rough:
+            self.values[rows] = self.problem.y[rows] - self.ridge[rows] * v - residual
             others[rows] = False
         points = self.single if self.is_rough else self.points
         outside = points if others.all() else points[others]

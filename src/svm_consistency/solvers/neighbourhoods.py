@@ -48,11 +48,11 @@ class Neighbourhoods:
         violation = rising.max() + falling.max()
         self.reduction = max(self.reduction / 4, 0.003) if violation < 2 * self.accuracy else 0.25
         self.accuracy = max(needed, self.reduction * violation)
-        v = v[rows]
-        offset, spent = self._sweep(rows, residual[rows], v, offset, seconds)
+        v, residual = v[rows], residual[rows]
+        offset, spent = self._sweep(rows, residual, v, offset, seconds)
         if self.sweeps >= MOST_SWEEPS:
             self.size = min(int(1.5 * self.size), LARGEST_BLOCK)
-        return offset, spent + self.candidate.assign(rows, v)
+        return offset, spent + self.candidate.assign(rows, v, residual=residual)
 
     def _sweep(
         self, rows: np.ndarray, residual: np.ndarray, v: np.ndarray, offset: float, seconds: float
@@ -62,7 +62,9 @@ class Neighbourhoods:
         points, ridge = candidate.points[rows], candidate.ridge[rows]
         low, high, diagonal = self.low[rows], self.high[rows], candidate.problem.diagonal[rows]
         single, blur = points.astype(np.float32), evaluator.single_error(points) * diagonal.max()
-        size, scales = min(self.size, len(rows)), 1 / np.sqrt(diagonal + 1e-300)
+        # Among many rows, larger blocks do as well, and give several threads enough to share.
+        size = min(int(self.size * max(len(rows) / 3000, 1) ** 0.5), len(rows), LARGEST_BLOCK)
+        scales = 1 / np.sqrt(diagonal + 1e-300)
         space, spent, self.sweeps = np.empty((size, size)), 0.0, 0.0
         while self.sweeps < MOST_SWEEPS and spent < seconds:
             rising, falling = leads(residual, v, low, high)

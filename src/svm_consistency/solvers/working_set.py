@@ -60,11 +60,17 @@ class WorkingSet:
                 self.gap, floor = self._estimate_gap()
                 self.least_gap, self.waited, is_stuck = self.gap, 0.0, False
             if self.gap <= max(self.goal, floor / 100) or is_stuck:
-                candidate.submit(self.record)
-                self.rows = self.rows[:0]  # the matrix may be another evaluator's
-                self.attempts += 1
-                self.goal = min(self.goal, self.gap) / 10
-                self.is_exhausted = is_stuck or self.attempts == 3
+                self._submit(is_last=is_stuck)
+
+    def _submit(self, is_last: bool) -> None:
+        self.candidate.submit(self.record)
+        if self.record.is_certified:
+            return
+        self.rows = self.rows[:0]  # the matrix may be another evaluator's
+        self.attempts += 1
+        self.goal = min(self.goal, self.gap) / 10
+        is_rounding = self._estimate_gap()[0] < self.problem.tol / 1000  # no round would help
+        self.is_exhausted = is_last or is_rounding or self.attempts == 3
 
     def _estimate_gap(self) -> tuple[float, float]:
         # The block's offset serves the 1-norm machine, whose best one may take a sort to find.
