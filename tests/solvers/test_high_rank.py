@@ -74,7 +74,8 @@ def test_the_preconditioned_method_needs_no_blocks(kernel):
 def test_it_leaves_a_narrow_kernel_to_the_blocks():
     problem = posed(Gaussian(3.0), 2000, 5, "TwoNormSVM")
     candidate = Candidate(problem, fast_evaluator(problem.kernel, problem.X))
-    assert preconditioned.approach_two_norm(candidate, goal=0.9e-6) is None
+    with np.errstate(all="ignore"):
+        assert preconditioned.approach_two_norm(candidate, goal=0.9e-6) is None
     assert not candidate.v.any()
 
 
