@@ -18,18 +18,19 @@ class Neighbourhoods:
     def __init__(self, candidate: Candidate, low: np.ndarray, high: np.ndarray) -> None:
         self.candidate, self.low, self.high = candidate, low, high
         #: The dearer the kernel values, the longer it pays to store them.
-        self.dearness = float(np.clip(candidate.evaluator.seconds / 1.6e-9, 1, 3))
+        self.dearness = min(max(candidate.evaluator.seconds / 1.6e-9, 1), 3)
         self.size = int(500 * self.dearness)  #: of a block
         self.reduction, self.accuracy = 1.0, 0.0  #: of the violation, in the last round
         self.sweeps = 0.0  #: over the rows, in the last round
-        self.rng = np.random.default_rng(0)
 
     def is_called_for(self) -> bool:
         """Whether the free rows are too many for one block."""
         v = self.candidate.v
         most = 1.25 * self.dearness**2 * self.size
-        if 0.8 * len(v) > LARGEST_BLOCK:  # or else the whole problem can be a block
+        if 0.8 * len(v) > LARGEST_BLOCK:  # no block can hold the whole problem
             most = min(most, 0.8 * LARGEST_BLOCK)
+        elif len(v) < 5 * self.size:  # one can, and is as quick
+            return False
         return bool(np.count_nonzero((v > self.low) & (v < self.high)) > most)
 
     def improve(
@@ -64,7 +65,7 @@ class Neighbourhoods:
         single, blur = points.astype(np.float32), evaluator.single_error(points) * diagonal.max()
         # Among many rows, larger blocks do as well, and give several threads enough to share.
         size = min(int(self.size * max(len(rows) / 3000, 1) ** 0.5), len(rows), LARGEST_BLOCK)
-        scales = 1 / np.sqrt(diagonal + 1e-300)
+        scales, rng = 1 / np.sqrt(diagonal + 1e-300), np.random.default_rng(len(rows))
         space, spent, self.sweeps = np.empty((size, size)), 0.0, 0.0
         while self.sweeps < MOST_SWEEPS and spent < seconds:
             rising, falling = leads(residual, v, low, high)
@@ -75,7 +76,7 @@ class Neighbourhoods:
             nearness = np.abs(evaluator.matrix(points, points[[priority.argmax()]])[:, 0]) * scales
             priority = np.where(priority > -0.05 * violation, nearness, priority)
             # A few distant rows tie the block's offset to that of the others.
-            distant = self.rng.integers(len(rows), size=size // 20)
+            distant = rng.integers(len(rows), size=size // 20)
             priority[distant[priority[distant] >= 0]] = np.inf
             priority[[rising.argmax(), falling.argmax()]] = np.inf
             some = largest(priority, size)
