@@ -100,9 +100,10 @@ class WorkingSet:
         residual = problem.y - candidate.values - candidate.ridge * v
         rising, falling = leads(residual, v, self.low, self.high)
         violation = rising.max() + falling.max()
-        needed = 0.05 * violation * self.goal / min(self.gap, 1)
+        shortfall = max(self.goal / min(self.gap, 1), 0)
         if self.neighbourhoods.is_called_for():
-            needed = max(10 * needed, 1e-13)
+            # The 2-norm machine's gap is quadratic in the violation.
+            needed = max(violation * shortfall ** (1 / max(problem.power, 1)) / 2, 1e-13)
             self.offset, cost = self.neighbourhoods.improve(residual, self.offset, needed, seconds)
             self.seconds += cost
             self.rows = self.rows[:0]
@@ -120,6 +121,7 @@ class WorkingSet:
         np.fill_diagonal(self.matrix, diagonal + candidate.ridge[rows])
         block = Block(self.matrix, residual[rows], v[rows], self.low[rows], self.high[rows])
 
+        needed = 0.05 * violation * shortfall
         if problem.size <= POLISHED:
             accuracy = 1e-13
         elif len(rows) == problem.size:
