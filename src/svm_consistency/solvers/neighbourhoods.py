@@ -34,9 +34,9 @@ class Neighbourhoods:
         return bool(np.count_nonzero((v > self.low) & (v < self.high)) > most)
 
     def improve(
-        self, residual: np.ndarray, offset: float, needed: float, seconds: float
+        self, residual: np.ndarray, offset: float, enough: float, seconds: float
     ) -> tuple[float, float]:
-        """Reduce the violation, though not below `needed`. Return the offset and the cost."""
+        """Reduce the violation, at most to the share `enough`. Return the offset and the cost."""
         v = self.candidate.v
         rising, falling = leads(residual, v, self.low, self.high)
         priority = np.maximum(rising - offset, falling + offset)
@@ -48,7 +48,7 @@ class Neighbourhoods:
         # Rounds go further while the rows that they leave out hold no surprise.
         violation = rising.max() + falling.max()
         self.reduction = max(self.reduction / 4, 0.003) if violation < 2 * self.accuracy else 0.25
-        self.accuracy = max(needed, self.reduction * violation)
+        self.accuracy = max(max(enough, self.reduction) * violation, 1e-13)
         v, residual = v[rows], residual[rows]
         offset, spent = self._sweep(rows, residual, v, offset, seconds)
         if self.sweeps >= MOST_SWEEPS:

@@ -18,12 +18,7 @@ from svm_consistency.solvers.evaluation import (
 from svm_consistency.solvers.low_rank import solve_low_rank
 from svm_consistency.solvers.plane import FEWEST_ROWS, PlaneMethod
 from svm_consistency.solvers.problem import MACHINES, pose
-from svm_consistency.solvers.shortcuts import (
-    GaussianByProducts,
-    careful_evaluator,
-    fast_evaluator,
-    quicker_within,
-)
+from svm_consistency.solvers.shortcuts import careful_evaluator, fast_evaluator, quicker_within
 from svm_consistency.solvers.solution import Solution
 from svm_consistency.solvers.threads import own_threads
 from svm_consistency.solvers.working_set import WorkingSet
@@ -72,10 +67,8 @@ def warm_up() -> None:
     for machine in MACHINES[:2]:
         solve(Gaussian(), X, y, machine)
     solve(Gaussian(), X[:2], y[:2])
-    evaluator = GaussianByProducts(Gaussian(), X[0])
-    for dtype in np.float32, np.float64:
-        points = evaluator.lift(X[:2]).astype(dtype)
-        evaluator.sums(points, points, evaluator.matrix(points, points)[0])
+    single = X[:2].astype(np.float32)
+    careful_evaluator(Gaussian(), X).matrix(single, single)
     loops().exponentiate(np.zeros(1))
     loops().mirror(np.eye(2), 0, 2)
     Block(np.eye(2), *np.ones((4, 2))).part(np.arange(2))

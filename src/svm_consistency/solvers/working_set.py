@@ -96,19 +96,26 @@ class WorkingSet:
                 self.offset, self.has_jumped = offset, True
 
     def _improve(self, seconds: float) -> None:
-        problem, candidate, v = self.problem, self.candidate, self.candidate.v
-        residual = problem.y - candidate.values - candidate.ridge * v
-        rising, falling = leads(residual, v, self.low, self.high)
-        violation = rising.max() + falling.max()
+        candidate = self.candidate
+        residual = self.problem.y - candidate.values - candidate.ridge * candidate.v
         shortfall = max(self.goal / min(self.gap, 1), 0)
         if self.neighbourhoods.is_called_for():
-            # The 2-norm machine's gap is quadratic in the violation.
-            needed = max(violation * shortfall ** (1 / max(problem.power, 1)) / 2, 1e-13)
-            self.offset, cost = self.neighbourhoods.improve(residual, self.offset, needed, seconds)
-            self.seconds += cost
-            self.rows = self.rows[:0]
-            self.waited += max(1, self.neighbourhoods.sweeps / 5)
-            return
+            self._solve_neighbourhoods(residual, shortfall, seconds)
+        else:
+            self._solve_block(residual, shortfall, seconds)
+
+    def _solve_neighbourhoods(self, residual: np.ndarray, shortfall: float, seconds: float) -> None:
+        # The 2-norm machine's gap is quadratic in the violation.
+        enough = shortfall ** (1 / max(self.problem.power, 1)) / 2
+        self.offset, cost = self.neighbourhoods.improve(residual, self.offset, enough, seconds)
+        self.seconds += cost
+        self.rows = self.rows[:0]
+        self.waited += max(1, self.neighbourhoods.sweeps / 5)
+
+    def _solve_block(self, residual: np.ndarray, shortfall: float, seconds: float) -> None:
+        problem, candidate, v = self.problem, self.candidate, self.candidate.v
+        rising, falling = leads(residual, v, self.low, self.high)
+        violation = rising.max() + falling.max()
         rows, left_out = self._select(rising, falling)
         if not np.array_equal(rows, self.rows):
             if len(self.space) < len(rows) ** 2:  # reused, as fresh pages cost more than the values
@@ -162,9 +169,7 @@ class WorkingSet:
         extremes = [rising.argmax(), falling.argmax()]
         if not self.has_jumped:  # after a jump only a few rows are far from optimal
             priority = np.where(priority > 0, draw, priority)
-        if free < 0.8 * size:
-            priority[is_free] = np.inf
-        priority[extremes] = np.inf
+        priority[is_free] = priority[extremes] = np.inf
         rows = largest(priority, size)
         return rows, np.delete(rising, rows).max() + np.delete(falling, rows).max()
 
