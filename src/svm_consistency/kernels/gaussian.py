@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svm_consistency.kernels.base import Kernel, as_points, require_between
+from svm_consistency.kernels.base import Kernel, require_between
 
 
 class Gaussian(Kernel):
@@ -23,7 +23,7 @@ class Gaussian(Kernel):
         return -2 * np.expm1(gaussian_exponent(self.sigma, X, Y))
 
     def diagonal(self, X: ArrayLike) -> np.ndarray:
-        return np.ones(len(as_points(X)))
+        return np.ones(np.shape(X)[0])
 
     def rounding(self, X: np.ndarray) -> np.ndarray:
         # The exponent s errs by d + 4 relative roundoffs, and s·exp(−s) ≤ 1/e.

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from svm_consistency.kernels.base import Kernel, as_points, require_between
+from svm_consistency.kernels.base import Kernel, require_between
 from svm_consistency.kernels.gaussian import gaussian_exponent
 
 #: For these ν, the Matérn kernel is (1 + at + bt²)·exp(−t) at t = √(2ν)·σr. The values are (a, b).
@@ -29,7 +29,7 @@ class RadialKernel(Kernel):
         return self.profile(self._squares(X, Y))
 
     def diagonal(self, X: ArrayLike) -> np.ndarray:
-        return np.ones(len(as_points(X)))
+        return np.ones(np.shape(X)[0])
 
     def _squares(self, X: np.ndarray, Y: np.ndarray) -> np.ndarray:
         return -gaussian_exponent(self.sigma, X, Y)

@@ -39,6 +39,7 @@ EARLY_EXTENDED_ROWS = 1000  # above it, extended precision is quicker than facto
 EARLY_EXTENDED_RANK = 200  # up to this rank
 
 # The working set
+SINGLE_BLOCK = 500  # rows; in a larger block, pairs are optimised in single precision first
 POLISHED = 200  # rows; such a block is solved to rounding level
 SINGLE_PRECISION_ERROR = 3e-3  # the most by which single precision may move the values
 SINGLE_PRECISION_ROW = 6e-6  # seconds; cheaper rows of the kernel matrix save too little by it
@@ -53,7 +54,6 @@ ACTIVE_SET_SHARE = 20  # times what a block has cost so far, for a turn of the a
 PRODUCTS_DIMENSION = 20  # above it, Gaussian exponents come from inner products
 PRODUCTS_ENTRIES = 3000  # of X; above it they do in any dimension past 2, if that is harmless
 FOURIER_ROWS = 50  # above it, the Fourier kernels use the compiled loop
-WHOLE_ROWS_SHARE = 0.25  # of a stored matrix's columns; from it on, sums read whole rows
 COMMON_FEATURE = 0.08  # the share of sparse rows from which a feature is held in full
 WORTH_SHARING = 4e-4  # seconds of work, for several threads
 
@@ -109,9 +109,9 @@ def factorisation(size: int) -> float:
     return 6e-5 + 4e-9 * size**2 + 1e-11 * size**3
 
 
-def pair_updates(steps: int, size: int) -> float:
-    """So many steps of sequential minimal optimisation on a block."""
-    return steps * (4e-8 + min(1.1e-9 + 2e-13 * size, 1.8e-9) * size) + 3e-5
+def pair_updates(steps: int, size: int, itemsize: int) -> float:
+    """So many steps of sequential minimal optimisation, on rows of so many bytes an entry."""
+    return steps * (5e-8 + min(1.3e-10 + 2e-14 * size, 2e-10) * size * itemsize) + 3e-5
 
 
 def plane(size: int, rank: int, power: int) -> float:
@@ -160,10 +160,10 @@ def certificate_block(value: float) -> int:
     return 400 if value < 1e-8 else 80
 
 
-def first_block(size: int, power: int) -> int:
-    """Rows in the working set's first block. A hard margin has few support vectors."""
-    rows = max(350, int(7 * size**0.5))
-    return size if size <= ONE_BLOCK else rows if power else min(rows, 600)
+def first_block(size: int, minority: int, power: int) -> int:
+    """Rows in the working set's first block. A hard margin or a rare class needs few of them."""
+    most = (600, 150 + 6 * minority, size)[power]
+    return size if size <= ONE_BLOCK else min(max(350, int(7 * size**0.5)), most)
 
 
 def next_block(usual: int, free: int, violators: int, gap: float, value: float) -> int:

@@ -58,10 +58,9 @@ def warm_up() -> None:
     for machine in MACHINES[:2]:
         solve(Gaussian(), X, y, machine)
     solve(Gaussian(), np.eye(30), y[:30])  # has ties, and takes inner products
-    solve(Gaussian(), X[:200], y[:200], c_n=1e4, compact=False)  # needs the active-set method
+    solve(Gaussian(), X[:600], y[:600], c_n=1e4, compact=False)  # needs all of a block's optimisers
     solve(Gaussian(1e-6), X[:8], y[:8], c_n=1e9)  # needs extended precision
     DoubleDouble(np.eye(2)).solve_lower(np.ones(2))
     single = X[:2].astype(np.float32)
     evaluator_for("plain", Gaussian(), X).matrix(single, single)
     copying.mirror(np.eye(2), 0, 2)
-    copying.submatrix(np.eye(2), np.arange(2))

@@ -37,7 +37,7 @@ def finish(method, machine="OneNormSVM"):
 )
 def test_neighbourhoods_reach_a_true_certificate(kernel, machine):
     method = method_for(kernel, 1500, 4, machine)
-    method.neighbourhoods.size, method.has_tried_preconditioner = 100, True
+    method.neighbourhoods.size, method.has_tried_preconditioner = 80, True
     finish(method, machine)
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from svm_consistency.kernels.rounding import ROUNDOFF
 from svm_consistency.solvers.problem import Problem
 from svm_consistency.solvers.products.chunks import chunked_sum, slices
-from svm_consistency.solvers.products.evaluator import STRIP, Evaluator, matrix_sums, rounded
+from svm_consistency.solvers.products.evaluator import STRIP, Evaluator, rounded
+from svm_consistency.solvers.products.submatrix import Submatrix
 from svm_consistency.solvers.products.threads import share
 
 
@@ -72,12 +73,12 @@ def expand_by_matrix(
     evaluator: Evaluator,
     points: np.ndarray,
     signed: np.ndarray,
-    matrix: np.ndarray,
+    matrix: Submatrix,
 ) -> Expansion:
     """As `expand`, from the kernel matrix of all rows."""
     (rows, weights), rounding = problem.terms(signed), evaluator.rounding(points)
     errors = rounding * (np.abs(weights) @ rounding[rows])
-    return Expansion(evaluator, rows, weights, matrix_sums(matrix, problem.net(signed)), errors)
+    return Expansion(evaluator, rows, weights, matrix.sums(problem.net(signed)), errors)
 
 
 def norm_squared(evaluator: Evaluator, points: np.ndarray, weights: np.ndarray) -> Bounded:

@@ -10,7 +10,7 @@ import numpy as np
 import scipy
 
 from svm_consistency.kernels.rounding import ROUNDOFF
-from svm_consistency.solvers.products.copying import Pending, fetch_row, submatrix
+from svm_consistency.solvers.products.submatrix import RowCache, Submatrix, cached_row
 from svm_consistency.solvers.products.vectors import (
     BYTES,
     compile_loop,
@@ -35,14 +35,15 @@ class Factor(NamedTuple):
     shift: float
 
 
-def factorise(matrix: np.ndarray, free: np.ndarray) -> tuple[Factor, int]:
+def factorise(matrix: Submatrix, diagonal: np.ndarray, free: np.ndarray) -> tuple[Factor, int]:
     """A basis of those free rows that are independent, and its size."""
-    shift, room = float(np.median(matrix.diagonal())) + 1e-300, len(free) * 5 // 4 + 100
-    room = min(room, len(matrix))
+    shift, room = float(np.sort(diagonal)[len(diagonal) // 2]) + 1e-300, len(free) * 5 // 4 + 100
+    room = min(room, len(diagonal))
     factor = Factor(np.zeros((room, room + BYTES // 8)), np.zeros(room, np.intp), shift)
     if len(free) == 0:
         return factor, 0
-    scaled = submatrix(matrix, free)
+    scaled = matrix.part(free).rows()
+    np.fill_diagonal(scaled, diagonal[free])
     scaled += shift
     lengths = np.sqrt(scaled.diagonal())
     scaled /= lengths
@@ -78,14 +79,15 @@ def _solve_backward(upper: np.ndarray, count: int, right: np.ndarray, x: np.ndar
 
 @inline
 def _enter(
-    factor: Factor, count: int, matrix: np.ndarray, row: int, ones: np.ndarray, column: np.ndarray
+    factor: Factor, count: int, cache: RowCache, row: int, ones: np.ndarray, column: np.ndarray
 ) -> None:
     """Append a row to the basis, and an entry to `ones`, which is U⁻ᵀ·1."""
     upper, rows, shift = factor
+    slot = cached_row(cache, row)
     for k in range(count):
-        column[k] = matrix[row, rows[k]] + shift
+        column[k] = cache.values[slot, rows[k]] + shift
     _solve_forward(upper, count, column)
-    pivot, one = matrix[row, row] + shift, 1.0
+    pivot, one = cache.diagonal[row] + shift, 1.0
     least = LEAST_PIVOT * pivot
     for k in range(count):
         upper[k, count] = column[k]
@@ -151,8 +153,7 @@ def _step(
 
 @compile_loop
 def optimise_basis(
-    matrix: np.ndarray,
-    pending: Pending,
+    cache: RowCache,
     residual: np.ndarray,
     v: np.ndarray,
     low: np.ndarray,
@@ -194,10 +195,10 @@ def optimise_basis(
         for i in range(size):
             change = v[i] - before[i]
             if change != 0:
-                noise += ROUNDOFF * abs(change) * np.sqrt(shift * matrix[i, i])
-                fetch_row(matrix, pending, i)
+                noise += ROUNDOFF * abs(change) * np.sqrt(shift * cache.diagonal[i])
+                slot = cached_row(cache, i)
                 for k in range(size):
-                    residual[k] -= change * matrix[i, k]
+                    residual[k] -= change * cache.values[slot, k]
         for i in range(size):
             gain += (v[i] - before[i]) * (residual[i] - offset)
             before[i] = v[i]
@@ -214,8 +215,7 @@ def optimise_basis(
             return work, False
         added = entering
         if count <= 1:  # at a vertex, only the worst pair is sure to move
-            fetch_row(matrix, pending, first)
-            _enter(factor, 0, matrix, first, solved[0], spare)
+            _enter(factor, 0, cache, first, solved[0], spare)
             count = added = 1
         offset = residual[rows[0]]
         for i in range(size):
@@ -229,6 +229,5 @@ def optimise_basis(
                 worst = i if excess[i] > excess[worst] else worst
             if not excess[worst] > accuracy / 2:
                 break
-            fetch_row(matrix, pending, worst)
-            _enter(factor, count, matrix, worst, solved[0], spare)
+            _enter(factor, count, cache, worst, solved[0], spare)
             count, excess[worst], work = count + 1, 0.0, work + count * count / 2 + size

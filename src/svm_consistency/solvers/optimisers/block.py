@@ -5,9 +5,7 @@ would, an active-set method has its turn. A nearly diagonal matrix gets Jacobi's
 """
 
 import itertools
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,15 +13,22 @@ from svm_consistency.solvers import costs
 from svm_consistency.solvers.optimisers.active_set import factorise, optimise_basis
 from svm_consistency.solvers.optimisers.diagonal import diagonal_optimum, is_nearly_diagonal
 from svm_consistency.solvers.optimisers.pairs import optimise_pairs
-from svm_consistency.solvers.products.copying import NOTHING, Pending, fetch, submatrix
-from svm_consistency.solvers.products.evaluator import matrix_sums
+from svm_consistency.solvers.products.submatrix import RowCache, Submatrix
+from svm_consistency.solvers.products.vectors import compile_loop
+
+SINGLE_REDUCTION = 1e-4  # of the violation, after which single precision's residual is too rough
 
 
+@compile_loop
 def slopes(
     residual: np.ndarray, v: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The dual's slope as each multiplier rises, and as it falls; −∞ where its bound forbids it."""
-    return np.where(v < high, residual, -np.inf), np.where(v > low, -residual, -np.inf)
+    rising, falling = np.empty(len(v)), np.empty(len(v))
+    for k in range(len(v)):
+        rising[k] = residual[k] - (0.0 if v[k] < high[k] else np.inf)
+        falling[k] = -residual[k] - (0.0 if v[k] > low[k] else np.inf)
+    return rising, falling
 
 
 def largest(priority: np.ndarray, count: int) -> np.ndarray:
@@ -32,29 +37,38 @@ def largest(priority: np.ndarray, count: int) -> np.ndarray:
     return np.sort(np.argpartition(priority, first)[first:])
 
 
-@dataclass
+class _Exact(NamedTuple):
+    """A block's state before its steps in single precision."""
+
+    v: np.ndarray
+    residual: np.ndarray
+    violation: float
+
+
 class Block:
     """Signed multipliers v = yα in [low, high], whose sum stays as it is.
 
-    The residual is y − Kv, with the ridge in K. At the optimum it equals b on the free rows.
+    The residual is y − Kv − ridge·v. At the optimum it equals b on the free rows.
     """
 
-    matrix: np.ndarray
-    residual: np.ndarray
-    v: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
-    pending: Pending = NOTHING  #: most rows of a stored matrix are never needed
-    seconds: float = 0.0  #: the estimated cost so far
-
-    @contextmanager
-    def with_ridge(self, ridge: np.ndarray) -> Iterator[None]:
-        """Have the ridge on the matrix's diagonal for the duration."""
-        diagonal = self.matrix.reshape(-1)[:: len(ridge) + 1]
-        plain = diagonal.copy()
-        diagonal += ridge
-        yield
-        diagonal[:] = plain
+    def __init__(
+        self,
+        matrix: Submatrix,
+        ridge: np.ndarray,
+        residual: np.ndarray,
+        v: np.ndarray,
+        low: np.ndarray,
+        high: np.ndarray,
+    ) -> None:
+        self.matrix, self.ridge, self.diagonal = matrix, ridge, matrix.diagonal() + ridge
+        self.residual, self.v, self.low, self.high = residual, v, low, high
+        self.seconds = 0.0  #: the estimated cost so far
+        self.double = RowCache.of(matrix, self.diagonal, 0.0, np.float64)
+        self.single: RowCache | None = None
+        self.exact: _Exact | None = None
+        if len(v) > costs.SINGLE_BLOCK and 1e-10 < self.diagonal.max() < 1e10:
+            # A constant has no effect while Σv is fixed. Less one, a flat kernel keeps its digits.
+            self.single = RowCache.of(matrix, self.diagonal, matrix.diagonal().min(), np.float32)
 
     def extremes(self) -> tuple[float, float]:
         """The largest residual of a row that can rise, and the least of one that can fall."""
@@ -65,77 +79,95 @@ class Block:
         """The best guess of b."""
         return sum(self.extremes()) / 2
 
+    def violation(self) -> float:
+        """How far it is from optimal."""
+        top, bottom = self.extremes()
+        return top - bottom
+
     def solve(self, accuracy: float, seconds: float) -> None:
         """Reduce the violation to `accuracy`, as far as rounding and the cost allowed permit."""
         size, accuracy, start = len(self.v), max(accuracy, 1e-13), self.seconds
-        steps, shrinks, patience, is_done = size // 2 + 200, 0, 0.0, False
+        shrinks, patience, is_done = 0, 0.0, False
         for batch in itertools.count():
-            state = self.matrix, self.pending, self.residual, self.v, self.low, self.high
-            taken = optimise_pairs(*state, accuracy, steps)
-            self.seconds += costs.pair_updates(taken, size)
             # Pairs have the last word, as a factorisation may have needed a larger diagonal.
-            if taken < steps or is_done or self.seconds >= seconds:
-                return
+            if self._pairs(accuracy) or is_done or self.seconds >= seconds:
+                return self._refresh()
             top, bottom = self.extremes()
             rises, falls = self.v < self.high, self.v > self.low
             undecided = (rises & (self.residual >= bottom)) | (falls & (self.residual <= top))
-            spent, (free,) = self.seconds - start, (rises & falls).nonzero()
-            if batch == 0 and 3 * len(free) > size > costs.POLISHED and self._is_nearly_diagonal():
+            spent, free = self.seconds - start, int(np.count_nonzero(rises & falls))
+            is_mostly_free = batch == 0 and 3 * free > size > costs.POLISHED
+            if is_mostly_free and is_nearly_diagonal(self.matrix, self.diagonal, size):
                 self._jacobi(accuracy)
             elif shrinks < 4 and costs.is_worth_shrinking(size, int(np.count_nonzero(undecided))):
                 shrinks += 1
                 self._solve_part(np.flatnonzero(undecided), accuracy, seconds - self.seconds)
-            elif spent > max(patience, costs.factorisation(len(free))):
+            elif spent > max(patience, costs.factorisation(free)):
                 allowed = min(costs.ACTIVE_SET_SHARE * spent, seconds - self.seconds)
-                is_done = self._active_set(free, accuracy, allowed)
+                is_done = self._active_set(accuracy, allowed)
                 patience = 1.3 * (self.seconds - start)
-
-    def _solve_part(self, rows: np.ndarray, accuracy: float, seconds: float) -> None:
-        """Shrinking: solve for some of the rows, with the others held fixed."""
-        vectors = self.residual[rows], self.v[rows], self.low[rows], self.high[rows]
-        part, v = Block(self._submatrix(rows), *vectors), self.v.copy()
-        part.solve(accuracy, seconds)
-        v[rows] = part.v
-        self.seconds += part.seconds
-        self.move_to(v)
-
-    def _sums(self, weights: np.ndarray) -> np.ndarray:
-        """weights @ K."""
-        fetch(self.matrix, self.pending, weights.nonzero()[0])
-        return matrix_sums(self.matrix, weights)
-
-    def _submatrix(self, rows: np.ndarray) -> np.ndarray:
-        fetch(self.matrix, self.pending, rows)
-        return submatrix(self.matrix, rows)
-
-    def _residual_at(self, v: np.ndarray) -> np.ndarray:
-        return self.residual - self._sums(v - self.v)
 
     def move_to(self, v: np.ndarray) -> None:
         """Take multipliers with the same sum."""
         self.residual, self.v = self._residual_at(v), v
 
-    def _active_set(self, free: np.ndarray, accuracy: float, seconds: float) -> bool:
+    def _pairs(self, accuracy: float) -> bool:
+        """Take a batch of steps, and return whether they reached the accuracy."""
+        cache, steps, goal = self.single or self.double, len(self.v) // 2 + 200, accuracy
+        if self.single:
+            self.exact = self.exact or _Exact(self.v.copy(), self.residual.copy(), self.violation())
+            goal = max(accuracy, SINGLE_REDUCTION * self.exact.violation)
+        taken = optimise_pairs(cache, self.residual, self.v, self.low, self.high, goal, steps)
+        self.seconds += costs.pair_updates(taken, len(self.v), cache.values.itemsize)
+        if taken == steps or not self.exact:
+            return taken < steps
+        before = self.exact.violation
+        self._refresh()
+        if not (violation := self.violation()) < before / 10:
+            self.single = None
+        return violation <= 1.5 * accuracy
+
+    def _refresh(self) -> None:
+        """Compute the residual in double precision. Steps in single that did harm are undone."""
+        if self.exact:
+            v, (self.v, self.residual, _), self.exact = self.v, self.exact, None
+            if not self._move_if_better(v) > 0:
+                self.single = None
+
+    def _solve_part(self, rows: np.ndarray, accuracy: float, seconds: float) -> None:
+        """Shrinking: solve for some of the rows, with the others held fixed."""
+        self._refresh()
+        vectors = self.ridge, self.residual, self.v, self.low, self.high
+        part, v = Block(self.matrix.part(rows), *(each[rows] for each in vectors)), self.v.copy()
+        part.solve(accuracy, seconds)
+        v[rows] = part.v
+        self.seconds += part.seconds
+        self.move_to(v)
+
+    def _residual_at(self, v: np.ndarray) -> np.ndarray:
+        change = v - self.v
+        return self.residual - self.matrix.sums(change) - self.ridge * change
+
+    def _active_set(self, accuracy: float, seconds: float) -> bool:
         """Return whether it has done all that it can."""
-        fetch(self.matrix, self.pending, free)
-        v, basis = self.v.copy(), factorise(self.matrix, free)
-        state = self.matrix, self.pending, self.residual.copy(), v, self.low, self.high
+        self._refresh()
+        (free,) = ((self.v > self.low) & (self.v < self.high)).nonzero()
+        v, basis = self.v.copy(), factorise(self.matrix, self.diagonal, free)
+        state = self.double, self.residual.copy(), v, self.low, self.high
         work, is_done = optimise_basis(*state, *basis, accuracy, seconds / costs.ROTATING)
         self.seconds += costs.factorisation(len(free)) + work * costs.ROTATING
         self._move_if_better(v)
+        self.single = None  # the problem is too stiff for it
         return is_done
-
-    def _is_nearly_diagonal(self) -> bool:
-        fetch(self.matrix, self.pending, np.arange(len(self.v)))
-        return is_nearly_diagonal(self.matrix, len(self.v))
 
     def _jacobi(self, accuracy: float) -> None:
         """Step for as long as that converges faster than pairs would."""
+        self._refresh()
         gain, last = np.inf, np.inf
-        while 0 < gain <= last / 4 and np.subtract(*self.extremes()) > accuracy:
-            v = diagonal_optimum(self.matrix.diagonal(), self.residual, self.v, self.low, self.high)
+        while 0 < gain <= last / 4 and self.violation() > accuracy:
+            v = diagonal_optimum(self.diagonal, self.residual, self.v, self.low, self.high)
             gain, last = self._move_if_better(v), gain
-            self.seconds += self.matrix.size * costs.READING + costs.STEP_OVERHEAD
+            self.seconds += len(v) ** 2 * costs.READING + costs.STEP_OVERHEAD
 
     def _move_if_better(self, v: np.ndarray) -> float:
         """Return what the dual would gain."""

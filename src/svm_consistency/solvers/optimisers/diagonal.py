@@ -8,13 +8,16 @@ import numpy as np
 import scipy
 
 from svm_consistency.solvers import costs
+from svm_consistency.solvers.products.submatrix import Submatrix
 
 
-def is_nearly_diagonal(matrix: np.ndarray, size: int) -> bool:
+def is_nearly_diagonal(matrix: Submatrix, diagonal: np.ndarray, size: int) -> bool:
     """Whether a typical row is unrelated to `size` others like these. Close pairs may remain."""
-    some, lengths = slice(None, None, len(matrix) // 8 + 1), np.sqrt(matrix.diagonal())
-    squares = np.sort(np.square(matrix[some] / lengths / lengths[some, None]).sum(axis=1))
-    return bool((squares[len(squares) // 2] - 1) * size / len(matrix) < costs.WEAK_COUPLING)
+    some, lengths = slice(None, None, len(diagonal) // 8 + 1), np.sqrt(diagonal)
+    cosines = matrix.rows(some) / lengths / lengths[some, None]
+    np.fill_diagonal(cosines[:, some], 0)
+    squares = np.sort(np.vecdot(cosines, cosines))
+    return bool(squares[len(squares) // 2] * size / len(diagonal) < costs.WEAK_COUPLING)
 
 
 def diagonal_optimum(

@@ -1,35 +1,34 @@
-"""Sequential minimal optimisation, on a block's kernel matrix."""
+"""Sequential minimal optimisation, in the precision of a block's cached rows."""
 
-from typing import Any
-
-import numba
 import numpy as np
 
-from svm_consistency.solvers.products.copying import Pending, fetch_row
-from svm_consistency.solvers.products.vectors import compile_loop, inline, intrinsic
-
-_MAGNITUDE = (1 << 63) - 1
-
-
-@intrinsic
-def _to_bits(_typing: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.bitcast(values[0], context.get_value_type(numba.int64))
-
-    return numba.int64(numba.float64), generate
+from svm_consistency.solvers.products.submatrix import RowCache, cached_row
+from svm_consistency.solvers.products.vectors import (
+    Lanes,
+    compile_loop,
+    filled,
+    if_above,
+    inline,
+    lane_max,
+    load,
+    store,
+    width,
+)
 
 
 @inline
-def _ranked(value: float, index: int, mask: int) -> int:
-    """An integer that sorts like `value` and ends in `index`: an arg-max that vectorises."""
-    bits = _to_bits(value)
-    return ((bits ^ _MAGNITUDE if bits < 0 else bits) & ~mask) | index
+def _larger(a: Lanes, b: Lanes) -> Lanes:
+    return if_above(a, b, a, b)
+
+
+@inline
+def _place_of_largest(values: Lanes, places: Lanes) -> int:
+    return int(lane_max(if_above(lane_max(values), values, 0.0, places)))
 
 
 @compile_loop
 def optimise_pairs(
-    matrix: np.ndarray,
-    pending: Pending,
+    cache: RowCache,
     residual: np.ndarray,
     v: np.ndarray,
     low: np.ndarray,
@@ -37,47 +36,61 @@ def optimise_pairs(
     accuracy: float,
     steps: int,
 ) -> int:
-    """Sequential minimal optimisation of v and its residual, in place; returns the steps taken.
+    """Improve v and its residual in place, and return the number of steps taken.
 
     Each step raises the coefficient with the largest residual and lowers the partner that
-    promises the largest gain.
+    promises the largest gain (Fan, Chen and Lin).
     """
-    size, mask = len(v), 1
-    while mask < size:  # the low bits of a float64 that make way for a row's number
-        mask = 2 * mask + 1
-    diagonal, cannot_rise, cannot_fall = np.zeros(size), np.zeros(size), np.zeros(size)
+    matrix, size, top, bottom = cache.values, len(v), -np.inf, np.inf
+    lanes, length, precision = width(matrix), matrix.shape[1], np.finfo(matrix.dtype)
+    space = np.zeros((5, length), matrix.dtype)
+    slope, diagonal, counting = space[0], space[1], space[2]
+    cannot_rise, cannot_fall = space[3], space[4]
+    for k in range(length):
+        cannot_rise[k] = 0.0 if k < size and v[k] < high[k] else np.inf
+        cannot_fall[k] = 0.0 if k < size and v[k] > low[k] else np.inf
+        counting[k] = k
     for k in range(size):
-        diagonal[k] = matrix[k, k] * (1 + 1e-15) + 1e-300  # keeps every curvature positive
-        cannot_rise[k] = 0.0 if v[k] < high[k] else np.inf
-        cannot_fall[k] = 0.0 if v[k] > low[k] else np.inf
-    i, j, move = 0, 0, 0.0
-    fetch_row(matrix, pending, 0)  # the first pass takes 0 times this row, which must be finite
-    for step in range(steps + 1):
-        best = -_MAGNITUDE
-        for k in range(size):
-            value = residual[k] - move * (matrix[i, k] - matrix[j, k])
-            residual[k] = value
-            best = max(best, _ranked(value - cannot_rise[k], k, mask))
-        i = best & mask
-        fetch_row(matrix, pending, i)
-        top, own = residual[i] - cannot_rise[i], diagonal[i]
-        best = 0
-        for k in range(size):
-            violation = top - residual[k] - cannot_fall[k]
-            gain = violation * violation / abs(own + diagonal[k] - 2 * matrix[i, k])
-            bits = (_to_bits(gain) & ~mask) | k
-            best = max(best, bits if violation > accuracy else 0)
-        if best == 0 or step == steps:
-            return step
-        j = best & mask
-        fetch_row(matrix, pending, j)
-        room_i, room_j = high[i] - v[i], v[j] - low[j]
-        move = (top - residual[j]) / abs(own + diagonal[j] - 2 * matrix[i, j])
-        move = min(move, min(room_i, room_j))
+        top = max(top, residual[k] - cannot_rise[k])
+        bottom = min(bottom, residual[k] + cannot_fall[k])
+    # Measured from the offset, the residuals that matter are small, and keep their digits.
+    offset = (top + bottom) / 2 if top - bottom > -np.inf else 0.0
+    for k in range(size):
+        slope[k], diagonal[k] = residual[k] - offset, cache.diagonal[k] - cache.shift
+
+    first = second = cached_row(cache, 0)  # the first pass takes 0 times this row
+    move, step = 0.0, 0
+    while True:
+        best, where, places = filled(matrix, -np.inf), filled(matrix, 0.0), load(counting, (0,))
+        for k in range(0, length, lanes):
+            change = load(matrix, (first, k)) - load(matrix, (second, k))
+            value = load(slope, (k,)) - change * move
+            store(slope, (k,), value)
+            value = value - load(cannot_rise, (k,))
+            best, where = _larger(value, best), if_above(value, best, places, where)
+            places = places + lanes
+        i = _place_of_largest(best, where)
+        first, top, own = cached_row(cache, i), slope[i] - cannot_rise[i], diagonal[i]
+        # The curvature along a pair is taken as positive, and as at least its rounding error.
+        least = 8 * precision.eps * abs(own) + 2e-15 * cache.shift + 1e8 * precision.tiny
+        best, where, places = filled(matrix, 0.0), filled(matrix, 0.0), load(counting, (0,))
+        for k in range(0, length, lanes):
+            violation = _larger(top - accuracy - load(slope, (k,)) - load(cannot_fall, (k,)), 0.0)
+            curvature = load(diagonal, (k,)) + own - load(matrix, (first, k)) * 2.0
+            gain = violation * violation / _larger(curvature, least)
+            best, where = _larger(gain, best), if_above(gain, best, places, where)
+            places = places + lanes
+        if not lane_max(best) > 0 or step == steps:
+            break
+        j, step = _place_of_largest(best, where), step + 1
+        second, room_i, room_j = cached_row(cache, j), high[i] - v[i], v[j] - low[j]
+        along = np.float64(own) + diagonal[j] - 2.0 * matrix[first, j]
+        move = min((top - slope[j]) / max(along, least - along), min(room_i, room_j))
         v[i] = high[i] if move == room_i else min(v[i] + move, high[i])
         v[j] = low[j] if move == room_j else max(v[j] - move, low[j])
-        cannot_fall[i] = 0.0 if v[i] > low[i] else np.inf
-        cannot_rise[j] = 0.0 if v[j] < high[j] else np.inf
-        cannot_rise[i] = 0.0 if v[i] < high[i] else np.inf
-        cannot_fall[j] = 0.0 if v[j] > low[j] else np.inf
-    return steps
+        for k in (i, j):
+            cannot_rise[k] = 0.0 if v[k] < high[k] else np.inf
+            cannot_fall[k] = 0.0 if v[k] > low[k] else np.inf
+    for k in range(size):
+        residual[k] = slope[k] + offset
+    return step

@@ -32,3 +32,20 @@ def chunked(formula: Callable[..., np.ndarray], *arrays: np.ndarray) -> np.ndarr
     for rows in slices(len(result), CHUNK):
         result[rows] = formula(*(array[rows] for array in arrays))
     return result
+
+
+def two_sum(part: np.ndarray, total: np.ndarray, carry: np.ndarray) -> None:
+    """Add `part` to `total`, and what that rounds away to `carry`."""
+    new = total + part
+    kept = new - total
+    carry += (total - (new - kept)) + (part - kept)
+    total[:] = new
+
+
+def merged(sums: list[np.ndarray]) -> np.ndarray:
+    """The value of several compensated sums together, each a total and a carry."""
+    total, carry = sums[0][0], sums[0][1]
+    for other_total, other_carry in sums[1:]:
+        two_sum(other_total, total, carry)
+        carry += other_carry
+    return total + carry

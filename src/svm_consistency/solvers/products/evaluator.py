@@ -12,7 +12,8 @@ from svm_consistency.solvers import costs
 from svm_consistency.solvers.numbered import NumberedKernel, as_numbers
 from svm_consistency.solvers.products import compensated, loops
 from svm_consistency.solvers.products.chunks import CHUNK, SUM_ROUNDOFFS, slices
-from svm_consistency.solvers.products.copying import NOTHING, Pending, mirror
+from svm_consistency.solvers.products.copying import mirror
+from svm_consistency.solvers.products.submatrix import Submatrix
 from svm_consistency.solvers.products.threads import share
 
 ALIGNED = 32  # `_columns` may be cut at multiples of this
@@ -22,28 +23,6 @@ STRIP = 384  # rows of the kernel matrix that `product` takes at a time
 def rounded(values: np.ndarray) -> np.ndarray:
     """The values in float64, whichever evaluator gave them."""
     return values.astype(float, copy=False)
-
-
-def matrix_sums(matrix: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """weights @ matrix, as accurate as `Evaluator.sums`."""
-    (rows,) = weights.nonzero()
-
-    def part(some: slice) -> np.ndarray:
-        sums = np.zeros((2, matrix.shape[1]))
-        loops.accumulate(matrix, rows[some], weights[rows[some]], sums[0], sums[1])
-        return sums
-
-    batches = slices(max(len(rows), 1), max(256, 2**20 // matrix.shape[1]))
-    return merged(share(part, batches, len(rows) * matrix.shape[1] * costs.READING))
-
-
-def merged(sums: list[np.ndarray]) -> np.ndarray:
-    """The value of several compensated sums together, each a total and a carry."""
-    total, carry = sums[0][0], sums[0][1]
-    for other_total, other_carry in sums[1:]:
-        two_sum(other_total, total, carry)
-        carry += other_carry
-    return total + carry
 
 
 class Evaluator:
@@ -120,9 +99,9 @@ class Evaluator:
         share(fill, slices(len(points), self.TRIANGLE_ROWS)[::-1], result.size * self.seconds / 2)
         return result
 
-    def lazy_matrix(self, points: np.ndarray) -> tuple[np.ndarray, Pending]:
-        """As `square_matrix`, less any rows that are as cheap to fetch when they are needed."""
-        return self.square_matrix(points), NOTHING
+    def submatrix(self, points: np.ndarray, out: np.ndarray | None = None) -> Submatrix:
+        """As `square_matrix`, but values that are in memory already are not copied."""
+        return Submatrix.whole(self.square_matrix(points, out))
 
     def sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Σⱼ weights[j]·k(centres[j], x) for each point x."""
@@ -209,7 +188,7 @@ class Evaluator:
         sums = np.zeros((2, len(points)))
         for group in slices(len(centres), max(16, CHUNK // len(points))):
             tile = self.precise(self.kernel.gram(centres[group], points))
-            loops.accumulate(tile, np.arange(len(tile)), weights[group], *sums)
+            loops.accumulate(tile, *map(np.arange, tile.shape), weights[group], *sums)
         return sums[0] + sums[1]
 
     def _both_ways(
@@ -250,11 +229,3 @@ class NumberedEvaluator(Evaluator):
 
     def _fill(self, centres: np.ndarray, points: np.ndarray, out: np.ndarray) -> None:
         self.kernel.fill(as_numbers(centres), as_numbers(points), out)
-
-
-def two_sum(part: np.ndarray, total: np.ndarray, carry: np.ndarray) -> None:
-    """Add `part` to `total`, and what that rounds away to `carry`."""
-    new = total + part
-    kept = new - total
-    carry += (total - (new - kept)) + (part - kept)
-    total[:] = new

@@ -15,9 +15,8 @@ import numpy as np
 from svm_consistency.kernels import Gaussian
 from svm_consistency.kernels.rounding import ROUNDOFF
 from svm_consistency.solvers import costs
-from svm_consistency.solvers.products.chunks import slices
+from svm_consistency.solvers.products.chunks import merged, slices, two_sum
 from svm_consistency.solvers.products.compiled import GaussianByDifferences
-from svm_consistency.solvers.products.evaluator import merged, two_sum
 from svm_consistency.solvers.products.threads import share
 
 REACH = 4.3  # in units of 1/σ; beyond it the bumps add up to less than a roundoff

@@ -102,18 +102,24 @@ def _four_weights(weights: np.ndarray, j: int) -> tuple[float, float, float, flo
 
 @compile_loop
 def accumulate(
-    tile: np.ndarray, rows: np.ndarray, weights: np.ndarray, total: np.ndarray, carry: np.ndarray
+    tile: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    weights: np.ndarray,
+    total: np.ndarray,
+    carry: np.ndarray,
 ) -> None:
-    """Add weights @ tile[rows] to the compensated sum total + carry."""
-    part = np.zeros(len(total))
+    """Add weights @ tile[rows][:, columns] to the compensated sum total + carry."""
+    part, is_leading = np.zeros(len(total)), True
+    for i in range(len(part)):
+        is_leading &= columns[i] == i
     for first in range(0, len(rows), 4):
         _, j, k, m = _four_from(first, len(rows))
         w, x, y, z = rows[first], rows[j], rows[k], rows[m]
         p, q, r, s = _four_weights(weights, first)
-        for i in range(0, len(part), width(part)):
-            terms = load_within(tile, (w, i)) * p + load_within(tile, (x, i)) * q
-            terms = terms + load_within(tile, (y, i)) * r + load_within(tile, (z, i)) * s
-            store_within(part, (i,), load_within(part, (i,)) + terms)
+        for i in range(len(part)):
+            at = np.uintp(i if is_leading else columns[i])
+            part[i] += tile[w, at] * p + tile[x, at] * q + tile[y, at] * r + tile[z, at] * s
         if (first + 4) % GROUP == 0 or first + 4 >= len(rows):
             for i in range(len(part)):
                 add_at(part[i], total, carry, i)
@@ -181,11 +187,9 @@ def transpose(centres: np.ndarray, panels: np.ndarray) -> None:
     """Fill each panel with a centre for each lane. The last centre fills the spare lanes."""
     lanes, (count, depth) = width(centres), centres.shape
     for panel in range(len(panels)):
-        for start in range(0, depth, 64):  # so that what is written stays in the first-level cache
+        for k in range(depth):
             for lane in range(lanes):
-                row = min(panel * lanes + lane, count - 1)
-                for k in range(np.uintp(start), np.uintp(min(start + 64, depth))):
-                    panels[panel, k, lane] = centres[row, k]
+                panels[panel, k, lane] = centres[np.uintp(min(panel * lanes + lane, count - 1)), k]
 
 
 @inline

@@ -163,7 +163,7 @@ class SparseEvaluator(NumberedEvaluator):
 
         def fill(some: slice) -> None:
             for rows, tile in self.kernel.columns(numbers[some]).tiles(X, squares):
-                loops.accumulate(tile, np.arange(len(tile)), weights[rows], *sums[:, some])
+                loops.accumulate(tile, *map(np.arange, tile.shape), weights[rows], *sums[:, some])
 
         share(fill, slices(len(points), self.LISTED), len(points) * len(centres) * self.seconds)
         return sums[0] + sums[1]

@@ -4,8 +4,9 @@ import numpy as np
 
 from svm_consistency.solvers import costs
 from svm_consistency.solvers.numbered import NumberedKernel, as_numbers
-from svm_consistency.solvers.products.copying import Pending, gather
-from svm_consistency.solvers.products.evaluator import NumberedEvaluator, matrix_sums
+from svm_consistency.solvers.products.copying import gather
+from svm_consistency.solvers.products.evaluator import NumberedEvaluator
+from svm_consistency.solvers.products.submatrix import Submatrix, stored_sums
 
 
 class StoredKernel(NumberedKernel):
@@ -22,18 +23,12 @@ class StoredKernel(NumberedKernel):
 
 
 class StoredEvaluator(NumberedEvaluator):
-    """Sums whole rows of the matrix where that is quicker than picking entries from them."""
+    """Reads the values where they are."""
 
     kernel: StoredKernel
 
     def sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        matrix = self.kernel.matrix
-        if len(points) < costs.WHOLE_ROWS_SHARE * len(matrix):
-            return super().sums(points, centres, weights)
-        weight_of_row = np.bincount(as_numbers(centres), weights, len(matrix))
-        return matrix_sums(matrix, weight_of_row)[as_numbers(points)]
+        return stored_sums(self.kernel.matrix, as_numbers(centres), weights, as_numbers(points))
 
-    def lazy_matrix(self, points: np.ndarray) -> tuple[np.ndarray, Pending]:
-        numbers, matrix = as_numbers(points), np.empty((len(points), len(points)))
-        matrix.reshape(-1)[:: len(points) + 1] = self.kernel.diagonals[numbers]
-        return matrix, Pending(self.kernel.matrix, numbers, np.ones(len(points), bool))
+    def submatrix(self, points: np.ndarray, out: np.ndarray | None = None) -> Submatrix:
+        return Submatrix(self.kernel.matrix, as_numbers(points))

@@ -164,17 +164,32 @@ def as_exponent(_typing: Any, a: Lanes) -> Lanes:
     return a(a), _lanewise(emit)
 
 
-@intrinsic
-def lane_sum(_typing: Any, a: Lanes) -> Any:
-    """The sum of the lanes, by halving."""
+def _by_halving(emit: Callable[..., Any]) -> Callable[..., Any]:
+    """Code that combines the halves of a vector by `emit`, until one number is left."""
 
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         (a,) = values
         while half := a.type.count // 2:
-            a = builder.fadd(*(_shuffle(builder, a, range(k, k + half)) for k in (0, half)))
+            a = emit(builder, *(_shuffle(builder, a, range(k, k + half)) for k in (0, half)))
         return builder.extract_element(a, _INT(0))
 
-    return a.dtype(a), generate
+    return generate
+
+
+@intrinsic
+def lane_sum(_typing: Any, a: Lanes) -> Any:
+    """The sum of the lanes."""
+    return a.dtype(a), _by_halving(ir.IRBuilder.fadd)
+
+
+@intrinsic
+def lane_max(_typing: Any, a: Lanes) -> Any:
+    """The largest of the lanes, none of which is NaN."""
+
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+    return a.dtype(a), _by_halving(emit)
 
 
 def _locate(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, Any]:
@@ -197,6 +212,16 @@ def load(_typing: Any, array: Any, index: Any) -> Lanes:
         return builder.load(_locate(context, builder, signature, values)[0], align=1)
 
     return Vector(array.dtype)(array, index), generate
+
+
+@intrinsic
+def store(_typing: Any, array: Any, index: Any, a: Lanes) -> Any:
+    """Write the entries that `load` reads."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _locate(context, builder, signature, values)[0], align=1)
+
+    return types.none(array, index, Vector(array.dtype)), generate
 
 
 def _within(context: Any, builder: Any, signature: Any, values: Any) -> Any:

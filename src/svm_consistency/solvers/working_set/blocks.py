@@ -4,6 +4,7 @@ import numpy as np
 
 from svm_consistency.solvers import costs
 from svm_consistency.solvers.optimisers.block import Block, largest, slopes
+from svm_consistency.solvers.products.submatrix import Submatrix
 from svm_consistency.solvers.working_set.candidate import Candidate
 
 
@@ -12,9 +13,10 @@ class RandomBlocks:
 
     def __init__(self, candidate: Candidate) -> None:
         self.candidate, self.problem = candidate, candidate.problem
-        self.size = costs.first_block(self.problem.size, self.problem.power)
+        self.size = costs.first_block(self.problem.size, self.problem.minority, self.problem.power)
         self.takes_worst = False  #: for a candidate with only a few rows far from optimal
-        self.rows, self.matrix, self.space = np.empty(0, int), np.empty((0, 0)), np.empty(0)
+        self.rows, self.space = np.empty(0, int), np.empty(0)
+        self.matrix = Submatrix.whole(np.empty((0, 0)))
 
     def forget(self) -> None:
         """Drop the last block's kernel matrix."""
@@ -27,13 +29,13 @@ class RandomBlocks:
         violation = rising.max() + falling.max()
         rows, outside = self._select(rising, falling, gap, seed)
 
-        needed = 0.05 * violation * reduction
+        needed = 0.25 * violation * reduction
         if self.problem.size <= costs.POLISHED:
             accuracy = 0.0
         elif len(rows) == self.problem.size:
             accuracy = needed
         elif outside > 0:  # the next blocks will disturb this one anyway
-            accuracy = max(needed, 0.12 * outside)
+            accuracy = max(needed, 0.05 * outside)
         else:
             accuracy = max(needed / 5, 1e-6 * violation)
         return self.solve(rows, accuracy, seconds)
@@ -46,9 +48,8 @@ class RandomBlocks:
             candidate.refresh(candidate.v, self.matrix)
         residual = candidate.residual()
         vectors = residual[rows], candidate.v[rows], candidate.low[rows], candidate.high[rows]
-        block = Block(self.matrix, *vectors)
-        with block.with_ridge(candidate.ridge[rows]):
-            block.solve(accuracy, seconds)
+        block = Block(self.matrix, candidate.ridge[rows], *vectors)
+        block.solve(accuracy, seconds)
         candidate.offset = block.offset()
         return spent + block.seconds + candidate.assign(rows, block.v, self.matrix)
 
@@ -58,7 +59,7 @@ class RandomBlocks:
         if len(self.space) < count**2:  # reused, as fresh pages cost more than the values
             self.space = np.empty(min(2 * count, costs.LARGEST_WHOLE, self.problem.size) ** 2)
         space = self.space[: count**2].reshape(count, count)
-        self.rows, self.matrix = rows, evaluator.square_matrix(self.candidate.points[rows], space)
+        self.rows, self.matrix = rows, evaluator.submatrix(self.candidate.points[rows], space)
         return 0.6 * count**2 * evaluator.seconds
 
     def _select(

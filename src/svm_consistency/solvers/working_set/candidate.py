@@ -14,8 +14,9 @@ from svm_consistency.solvers.certificate.offset import best_offset, scaled_objec
 from svm_consistency.solvers.certificate.record import Record
 from svm_consistency.solvers.problem import Problem
 from svm_consistency.solvers.products.chunks import SUM_ROUNDOFFS
-from svm_consistency.solvers.products.evaluator import Evaluator, matrix_sums, rounded
+from svm_consistency.solvers.products.evaluator import Evaluator, rounded
 from svm_consistency.solvers.products.extended import Extended
+from svm_consistency.solvers.products.submatrix import Submatrix
 from svm_consistency.solvers.products.table import evaluator_for, listed
 
 
@@ -55,7 +56,7 @@ class Candidate:
         self,
         rows: np.ndarray,
         v: np.ndarray,
-        matrix: np.ndarray | None = None,
+        matrix: Submatrix | None = None,
         residual: np.ndarray | None = None,
     ) -> float:
         """Set the multipliers of some rows, and return the cost.
@@ -68,8 +69,9 @@ class Candidate:
         moved = np.flatnonzero(change)
         others = np.ones(self.problem.size, bool)
         is_covered = np.count_nonzero(change[rows]) == len(moved)
-        if matrix is not None and is_covered and 8 * len(rows) > len(others):
-            self.values[rows] += matrix_sums(matrix, change[rows])
+        is_quicker = 8 * len(rows) > len(others) and self.evaluator.seconds > costs.STORED_VALUE
+        if matrix is not None and is_covered and is_quicker:
+            self.values[rows] += matrix.sums(change[rows])
             others[rows] = False
         elif residual is not None and self.is_single:
             self.values[rows] = self.problem.y[rows] - self.ridge[rows] * v - residual
@@ -84,7 +86,7 @@ class Candidate:
         sums = len(outside) * len(moved) * self.evaluator.seconds * points.itemsize / 8
         return sums + costs.ROW_UPDATE * len(change) + costs.STEP_OVERHEAD
 
-    def refresh(self, v: np.ndarray, matrix: np.ndarray | None = None) -> None:
+    def refresh(self, v: np.ndarray, matrix: Submatrix | None = None) -> None:
         """Take these multipliers, and evaluate their function afresh in double precision.
 
         `matrix` is the kernel matrix of all rows, if there is one.

@@ -46,6 +46,7 @@ class WorkingSet(Method):
         if self.record.start is not None:
             candidate.assign(np.arange(problem.size), problem.y * self.record.start)
             candidate.offset = candidate.best_offset()
+            self.gap = candidate.estimate_gap(candidate.offset)[0]
         return candidate
 
     @cached_property
@@ -85,23 +86,24 @@ class WorkingSet(Method):
             self._review()
 
     def _improve(self, seconds: float) -> None:
-        goal = self.goal * self.problem.tol
+        candidate, goal = self.candidate, self.goal * self.problem.tol
         reduction = max(goal / min(self.gap, 1), 0)  # of the gap, which would reach the goal
-        if self.candidate.is_constant:  # the gap is then quadratic in the violation
+        if candidate.is_constant:  # the gap is then quadratic in the violation
             reduction **= 0.5
         if self.jacobi and self.jacobi.is_converging:
             self.seconds += self.jacobi.improve(goal, seconds)
         elif self._needs_preconditioner():
             self.has_tried_preconditioner = True
             with contextlib.suppress(np.linalg.LinAlgError):
-                self.blocks.takes_worst = approach_two_norm(self.candidate, goal)
+                self.blocks.takes_worst = approach_two_norm(candidate, goal)
         elif len(self.blocks.rows) < self.problem.size and self.neighbourhoods.is_called_for():
             self.seconds += self.neighbourhoods.improve(reduction, seconds)
             self.idle += max(1, self.neighbourhoods.sweeps / 5)
             self.blocks.forget()
         else:
             self.seconds += self.blocks.improve(reduction, seconds, self.gap, self.rounds)
-            if self.rounds == 0 and is_nearly_diagonal(self.blocks.matrix, self.problem.size):
+            matrix, size = self.blocks.matrix, self.problem.size
+            if self.rounds == 0 and is_nearly_diagonal(matrix, matrix.diagonal(), size):
                 self._plan_for_nearly_diagonal()
 
     def _plan_for_nearly_diagonal(self) -> None:

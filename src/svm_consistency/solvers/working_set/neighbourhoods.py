@@ -85,9 +85,8 @@ class Neighbourhoods:
             waited += size / len(rows)
             waited[some] = -rng.random(size)
 
-            matrix = evaluator.square_matrix(points[some], space)
-            matrix.flat[:: size + 1] += ridge[some]
-            block = Block(matrix, residual[some], v[some], low[some], high[some])
+            matrix = evaluator.submatrix(points[some], space)
+            block = Block(matrix, ridge[some], residual[some], v[some], low[some], high[some])
             block.solve(max(0.04 * violation, 0.1 * self.accuracy), seconds - spent)
             change = block.v - v[some]
             moved = np.flatnonzero(change)

@@ -6,23 +6,20 @@ from svm_consistency.solvers import costs
 from svm_consistency.solvers.certificate.expansion import Expansion, expand_by_matrix
 from svm_consistency.solvers.certificate.record import Record
 from svm_consistency.solvers.optimisers.block import Block
-from svm_consistency.solvers.products.copying import fetch
 
 
 def solve_whole(record: Record, seconds: float) -> tuple[Block, Expansion | None]:
     """Return the block, and the function that was submitted unless the time ran out."""
     problem, evaluator = record.problem, record.evaluator
     points = evaluator.lift(problem.X)
-    matrix, pending = evaluator.lazy_matrix(points)
-    block = Block(matrix, problem.y.copy(), np.zeros(problem.size), *problem.signed_box(), pending)
-    block.seconds = 0.6 * matrix.size * evaluator.seconds
-    with block.with_ridge(problem.ridge(problem.cost, problem.diagonal)):
-        if record.start is not None:
-            block.move_to(problem.y * record.start)
-        block.solve(0.0 if problem.size <= costs.POLISHED else problem.tol / 2, seconds)
+    matrix, ridge = evaluator.submatrix(points), problem.ridge(problem.cost, problem.diagonal)
+    block = Block(matrix, ridge, problem.y.copy(), np.zeros(problem.size), *problem.signed_box())
+    block.seconds = 0.6 * problem.size**2 * evaluator.seconds
+    if record.start is not None:
+        block.move_to(problem.y * record.start)
+    block.solve(0.0 if problem.size <= costs.POLISHED else problem.tol / 2, seconds)
     if block.seconds >= seconds:
         return block, None
-    fetch(matrix, pending, problem.terms(block.v)[0])
     w = expand_by_matrix(problem, evaluator, points, block.v, matrix)
     record.submit(w, np.abs(block.v), w.norm_squared)
     return block, w
