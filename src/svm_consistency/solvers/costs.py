@@ -214,6 +214,15 @@ def needs_neighbourhoods(size: int, free: int, block: int, value: float) -> bool
     return free > most and size >= 5 * block  # or else a block of all rows is as quick
 
 
+def swept_rows(free: int, violators: int, violation: float) -> int:
+    """Rows in a round of neighbourhoods: the free ones, violators, and some that nearly violate.
+
+    Where f is almost flat, most rows violate by a hair, and a few of them settle the others.
+    """
+    rows = int(1.3 * free) + violators
+    return min(rows, 3 * free) if violation < 0.1 else rows
+
+
 def preconditioner_rank(size: int, mean_cost: float, density: float) -> int:
     """About density·√n, and more where the mean of c·k(x, x) is large."""
     rank = density * min(max(mean_cost / 2, 0.1), 100) ** 0.25 * size**0.5

@@ -33,16 +33,19 @@ class Neighbourhoods:
         """Sweep, no further than this `reduction` of the gap needs. Return the cost."""
         v, residual, offset = self.candidate.v, self.candidate.residual(), self.candidate.offset
         rising, falling = slopes(residual, v, self.low, self.high)
+        violation = rising.max() + falling.max()
         priority = np.maximum(rising - offset, falling + offset)
         priority[(v > self.low) & (v < self.high)] = np.inf
         priority[[rising.argmax(), falling.argmax()]] = np.inf
-        spare = int(0.3 * np.count_nonzero(priority == np.inf))
-        rows = largest(priority, int(np.count_nonzero(priority > 0)) + spare)
+        free = int(np.count_nonzero(priority == np.inf))
+        violators = int(np.count_nonzero(priority > 0)) - free
+        # Where not all violators fit, chance keeps the worst crowds from taking every place.
+        priority *= 1 - np.random.default_rng(free).random(len(v)) * (priority > 0)
+        rows = largest(priority, costs.swept_rows(free, violators, violation))
 
         # The 2-norm machine's gap is quadratic in the violation.
         enough = reduction ** (1 / max(self.candidate.problem.power, 1)) / 2
         # A round aims lower than the last one, unless the rows left out of that undid its work.
-        violation = rising.max() + falling.max()
         self.reduction = max(self.reduction / 4, 0.003) if violation < 2 * self.accuracy else 0.25
         self.accuracy = max(max(enough, self.reduction) * violation, 1e-13)
         v, residual = v[rows], residual[rows]
