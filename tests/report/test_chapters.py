@@ -1,7 +1,9 @@
 import ast
 from pathlib import Path
 
-from svm_consistency.report.chapters import Chapter, read_chapters
+import pytest
+
+from svm_consistency.report.chapters import TABLE_NAME, Chapter, execute_chapter, read_chapters
 from svm_consistency.study.paths import PROJECT
 
 CELLS = [
@@ -35,6 +37,18 @@ def test_no_two_figures_share_a_name():
         for figure in chapter.figures(chapter.topics)
     ]
     assert len(names) == len(set(names)) > 0
+
+
+def test_no_two_tables_share_a_name():
+    names = TABLE_NAME.findall("\n".join(c.code for c in read_chapters(PROJECT / "notebooks")))
+    assert len(names) == len(set(names)) > 0
+
+
+def test_a_table_that_the_plan_cannot_know_stops_its_chapter(tmp_path):
+    code = "display({'text/html': ''}, raw=True, metadata={'latex': {'computed': ''}})"
+    cells = [{"kind": "code", "source": code, "tags": []}]
+    with pytest.raises(ValueError, match='write tex="computed"'):
+        execute_chapter(tmp_path, path="a.ipynb", cells=cells, tables=[])
 
 
 def test_each_figure_of_a_claim_says_what_it_draws():

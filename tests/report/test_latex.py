@@ -31,13 +31,12 @@ def test_pdflatex_compiles_every_letter_and_sign(tmp_path):
     assert "ABCDEFG" in compiled_text(tables, tmp_path)
 
 
-def test_every_table_is_kept_under_a_name_of_its_own(tmp_path, monkeypatch):
+def test_a_table_with_a_name_is_kept_and_linked(tmp_path, monkeypatch):
     (tmp_path / "claims.json").write_text(json.dumps([]))
     kept = []
     monkeypatch.setattr(results, "skip_absent_cells", lambda *_: None)
-    monkeypatch.setattr(results, "_show", lambda html, latex: kept.append((html, *latex)))
-    shown, table = results.Results(tmp_path), pd.DataFrame({"n": [1]})
-    for name in None, None, "mine":
-        shown.show_table(table, "The $n$ that suffices.", name)
-    assert [name for _, name in kept] == ["the-n-that-suffices.1", "the-n-that-suffices.2", "mine"]
-    assert all(f'href="tables/{name}.tex"' in html for html, name in kept)
+    monkeypatch.setattr(results, "_show", lambda html, latex: kept.append((html, list(latex))))
+    for tex in "mine", None:
+        results.Results(tmp_path).show_table(pd.DataFrame({"n": [1]}), "The $n$.", tex)
+    assert [names for _, names in kept] == [["mine"], []]
+    assert 'href="tables/mine.tex"' in kept[0][0] and "href" not in kept[1][0]

@@ -57,7 +57,7 @@ def test_every_published_file_is_a_target(quick_run):
         for path in quick_run.results.glob("[ftn]*/*")
     }
     plan = make_plan(load_config(QUICK))
-    assert {name for name in published if not name.endswith(".tex")} <= plan.makers.keys()
+    assert published <= plan.makers.keys()
 
 
 def test_source_notebooks_hold_no_output_and_only_known_tags():
@@ -82,6 +82,7 @@ def test_a_source_notebook_runs_beside_the_results(quick_run, name):
 def test_every_table_of_the_report_compiles_as_latex(quick_run, tmp_path):
     page = (quick_run.results / "report.html").read_text(encoding="utf-8")
     tables = [path.read_text(encoding="utf-8") for path in quick_run.results.glob("tables/*.tex")]
+    tables = [table for table in tables if not table.startswith("%")]
     assert len(tables) == page.count('<figure class="table"') > 0
     assert "[U+" not in compiled_text(tables, tmp_path)
 

@@ -89,6 +89,7 @@ def test_a_publication_that_was_killed_is_finished_without_taking_ours_for_edits
     [
         "report.html",
         "tables/fits.csv",
+        "tables/own-kernel-k.approximation.tex",
         "notebooks/08-own.ipynb",
         "figures/own-kernel-k.pdf",
         "tables",

@@ -44,7 +44,11 @@ results = Results()
 figure, (axes,) = plots.panels()
 axes.set(xlabel=f"{len(results.table('small_table'))} kernels")
 results.figure("small-figure", figure, "A caption.", alt="A line.")
-results.show_table(results.table("small_table"), "Small kernels.")
+results.show_table(results.table("small_table"), "Small kernels.", tex="small-kernels")
+if results.has_table("absent"):
+    results.show_table(results.table("absent"), "Nothing.", tex="no-rows")
+else:
+    results.figure("perhaps", figure, "A caption.", alt="A line.", stack=False)
 """
 CONFIG = """
 claims: [small, other]

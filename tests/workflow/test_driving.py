@@ -36,10 +36,13 @@ def test_a_table_or_figure_builds_only_what_it_needs(clean_run, empty):
 
 
 def test_a_latex_table_is_a_target_too(clean_run, empty):
-    name = "tables/small-kernels.1.tex"
-    empty.run(relative(empty, name), "--cores", "2")
+    name = "tables/small-kernels.tex"
+    jobs = empty.run(relative(empty, name), "--cores", "2")
+    assert set(jobs) == {"small_table", "claims", "notebooks", "publish_file"}
     assert (empty.results / name).read_bytes() == (clean_run.results / name).read_bytes()
     assert not empty.run(relative(empty, name), "-n")
+    assert (clean_run.results / "tables/no-rows.tex").read_text().startswith("%")
+    assert "MissingRuleException" in empty.attempt(relative(empty, "tables/unknown.tex"), "-n")[1]
 
 
 def test_forcing_repeats_what_follows_and_until_stops(clean_run, empty):
@@ -83,7 +86,7 @@ def test_edits_outlive_a_rerun_and_the_deletion_of_all_output(clean_run, finishe
     (finished.results / table).write_text("my numbers")
     finished.run("--cores", "1", "--delete-all-output")
     left = {file.name for file in finished.results.glob("[!w]*/*")}
-    assert left == {"01-small.edited-1.ipynb", "fits.csv", "small-kernels.1.tex"}
+    assert left == {"01-small.edited-1.ipynb", "fits.csv"}
     assert not (finished.results / "report.html").exists()
 
 

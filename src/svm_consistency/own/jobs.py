@@ -66,6 +66,14 @@ class OwnItem:
     def figure(self) -> str:
         return f"own-{self.kind}-{self.name}"
 
+    @property
+    def tables(self) -> list[str]:
+        """The names of the tables that own/chapter.py shows on it."""
+        kernels = sum(part.table == own_distributions.name for part in self.parts)
+        first = {"kernel": "approximation", "distribution": "rates", "dataset": "errors"}[self.kind]
+        names = [first, *(f"theorems-{position + 1}" for position in range(kernels))]
+        return [f"{self.figure}.{name}" for name in names]
+
 
 def own_items(settings: Settings) -> list[OwnItem]:
     """Validate the three sections, raising a ConfigError, and give their items' jobs."""

@@ -25,6 +25,8 @@ FOLDED = "folded"  # the one tag that names no claim: the report folds such cell
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 FORMATS = ("svg", "pdf", "csv")
 FIGURE_CALL = re.compile(r"""^( *)results\.figure\(\s*"([\w-]+)",""", flags=re.MULTILINE)
+TABLE_NAME = re.compile(r'\btex="([\w.-]+)"')
+NO_TABLE = b"% Under this config, the table has no rows.\n"
 
 
 class DrawnFigure(NamedTuple):
@@ -36,6 +38,10 @@ class DrawnFigure(NamedTuple):
 
 def figure_paths(name: str) -> list[str]:
     return [f"figures/{name}.{format}" for format in FORMATS]
+
+
+def latex_path(name: str) -> str:
+    return f"tables/{name}.tex"
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,11 @@ class Chapter:
             for indent, name in FIGURE_CALL.findall(cell["source"])
         ]
 
+    def tables(self, topics: Collection[str]) -> dict[str, list[str]]:
+        """The name of each LaTeX table, with the tags of its cell."""
+        cells = self.cells_on(topics)
+        return {name: cell["tags"] for cell in cells for name in TABLE_NAME.findall(cell["source"])}
+
     @property
     def published_path(self) -> str:
         return f"notebooks/{self.path.name}"
@@ -96,8 +107,10 @@ def _essentials(cell: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def execute_chapter(verdicts: Path, *, path: str, cells: list[dict[str, Any]]) -> bytes:
-    """An archive of the executed notebook, under `path`, its figures and its LaTeX tables."""
+def execute_chapter(
+    verdicts: Path, *, path: str, cells: list[dict[str, Any]], tables: list[str]
+) -> bytes:
+    """An archive of the executed notebook, under `path`, its figures and its LaTeX `tables`."""
     notebook = nbformat.v4.new_notebook(metadata={"kernelspec": KERNEL})
     for index, cell in enumerate(cells):
         new_cell = getattr(nbformat.v4, f"new_{cell['kind']}_cell")
@@ -116,17 +129,20 @@ def execute_chapter(verdicts: Path, *, path: str, cells: list[dict[str, Any]]) -
             notebook, km=manager, record_timing=False, shutdown_kernel="immediate"
         )
         client.execute(env=environment | {"IPYTHONDIR": scratch}, cleanup_kc=True)
-    files = _take_files(notebook)
+    files = _take_files(notebook, tables)
     return pack({path: nbformat.writes(notebook)} | files)
 
 
-def _take_files(notebook: Any) -> dict[str, bytes]:
-    files = {}
+def _take_files(notebook: Any, tables: list[str]) -> dict[str, bytes]:
+    # Snakemake expects every planned table, even one that its cell finds no rows for.
+    files = dict.fromkeys(map(latex_path, tables), NO_TABLE)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if figure := output.get("metadata", {}).pop("figure", None):
                 for format, path in zip(FORMATS, figure_paths(figure["name"]), strict=True):
                     files[path] = base64.b64decode(figure[format])
             for name, source in output.get("metadata", {}).pop("latex", {}).items():
-                files[f"tables/{name}.tex"] = source.encode()
+                if name not in tables:
+                    raise ValueError(f'the table {name} is not planned: write tex="{name}"')
+                files[latex_path(name)] = source.encode()
     return files

@@ -4,9 +4,8 @@ import base64
 import json
 import math
 import os
-import re
 import zipfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +32,6 @@ class Results:
         self._root = zipfile.Path(path) if path.is_file() else path
         claims = json.loads((self._root / "claims.json").read_bytes())
         self.claims: dict[str, dict[str, Any]] = {claim["id"]: claim for claim in claims}
-        self._section = ""
-        self._tables_shown: Counter[str] = Counter()
         if path.is_dir():
             skip_absent_cells(path, self.claims)
 
@@ -54,7 +51,6 @@ class Results:
 
     def statement(self, id: str) -> None:
         """Open the claim's section."""
-        self._section = id
         _show(fragment("statement", self.claims[id]))
 
     def finding(self, id: str) -> None:
@@ -65,21 +61,17 @@ class Results:
         """Prose that depends on the results. Pass the user's text through `plain`."""
         _show(typeset(markdown))
 
-    def show_table(self, table: pd.DataFrame, caption: str, name: str | None = None) -> None:
+    def show_table(self, table: pd.DataFrame, caption: str, tex: str | None = None) -> None:
         """The caption and the column names are Markdown; the cells are plain text.
 
-        The report also keeps it as tables/<name>.tex. By default the tables are numbered after
-        the claim in whose section they stand, or else after their caption.
+        The report also keeps it as tables/<tex>.tex. A run is planned from the notebooks' text,
+        so a cell gives that name as `tex="name"`.
         """
-        if name is None:
-            stem = self._section or "-".join(re.findall("[a-z0-9]+", caption.lower())[:6])
-            self._tables_shown[stem] += 1
-            name = f"{stem}.{self._tables_shown[stem]}"
         rows = [[number(cell) for cell in row] for row in table.astype(object).to_numpy()]
         numeric = [pd.api.types.is_numeric_dtype(dtype) for dtype in table.dtypes]
         columns = list(map(str, table.columns))
-        latex = {name: latex_table(columns, rows, numeric)}
-        _show(fragment("table", columns, rows, numeric, caption, name), latex=latex)
+        latex = {tex: latex_table(columns, rows, numeric)} if tex else {}
+        _show(fragment("table", columns, rows, numeric, caption, tex), latex=latex)
 
     def figure(
         self, name: str, figure: Figure, caption: str, *, alt: str, stack: bool = True

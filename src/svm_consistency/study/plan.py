@@ -18,7 +18,13 @@ from svm_consistency.jobs.parts import curve_parts, experiment_parts
 from svm_consistency.own.jobs import OwnItem, own_items
 from svm_consistency.paper.catalogue import ILLUSTRATIONS, all_claims
 from svm_consistency.paper.glossary import GLOSSARY, glossary, numbered_parts
-from svm_consistency.report.chapters import Chapter, execute_chapter, figure_paths, read_chapters
+from svm_consistency.report.chapters import (
+    Chapter,
+    execute_chapter,
+    figure_paths,
+    latex_path,
+    read_chapters,
+)
 from svm_consistency.report.page import build_report
 from svm_consistency.report.templates import ASSETS
 from svm_consistency.study.config import Config
@@ -69,7 +75,7 @@ class Plan:
     def report(self) -> Job:
         """Depends on all other jobs, and gives all the files that are published."""
         notebooks = [
-            _notebook_job(chapter, self.topics, self.verdicts)
+            _notebook_job(chapter, self.topics, self.items, self.verdicts)
             for chapter in self.chapters
             if chapter.cells_on(self.topics)
         ]
@@ -93,10 +99,6 @@ class Plan:
                 makers |= self._makers_in(chapter)
         return makers
 
-    def maker_of(self, name: str) -> Maker:
-        """LaTeX tables are numbered as the chapters run, so only the whole report can give one."""
-        return self.makers.get(name) or Maker(lambda: self.report, certain=False)
-
     def _makers_in(self, chapter: Chapter) -> dict[str, Maker]:
         def maker(topics: Collection[str], items: list[OwnItem], certain: bool = True) -> Maker:
             return Maker(partial(self._excerpt, chapter, topics, items), certain)
@@ -106,8 +108,11 @@ class Plan:
         for figure in chapter.figures(self.topics):
             needed = maker(figure.topics or self.topics, [], figure.certain)
             makers |= dict.fromkeys(figure_paths(figure.name), needed)
+        for table, topics in chapter.tables(self.topics).items():
+            makers[latex_path(table)] = maker(topics or self.topics, [])
         for item in items:
-            makers |= dict.fromkeys(figure_paths(item.figure), maker([item.topic], [item]))
+            paths = [*figure_paths(item.figure), *map(latex_path, item.tables)]
+            makers |= dict.fromkeys(paths, maker([item.topic], [item]))
         return makers
 
     def _excerpt(self, chapter: Chapter, topics: Collection[str], items: list[OwnItem]) -> Job:
@@ -116,7 +121,8 @@ class Plan:
         needs = _needs(claims, topics)
         parts = [part for part in self.paper_parts if _is_needed(part, needs)]
         parts += [part for item in items for part in item.parts]
-        return _notebook_job(chapter, topics, _claims_job(chapter.path.stem, claims, parts, items))
+        verdicts = _claims_job(chapter.path.stem, claims, parts, items)
+        return _notebook_job(chapter, topics, items, verdicts)
 
     def jobs(self, *last: Job) -> dict[str, Job]:
         """These jobs and all that they need, by output, each after its inputs."""
@@ -216,10 +222,13 @@ def _claims_job(
     return Job("claims", label, Call(judge, arguments), inputs, Uses(sorted(code)), ARCHIVE, 5)
 
 
-def _notebook_job(chapter: Chapter, topics: Collection[str], verdicts: Job) -> Job:
-    call = Call(
-        execute_chapter, {"path": chapter.published_path, "cells": chapter.cells_on(topics)}
-    )
+def _notebook_job(
+    chapter: Chapter, topics: Collection[str], items: list[OwnItem], verdicts: Job
+) -> Job:
+    tables = list(chapter.tables(topics))
+    tables += [table for item in items if item.topic in chapter.topics for table in item.tables]
+    arguments = {"path": chapter.published_path, "cells": chapter.cells_on(topics)}
+    call = Call(execute_chapter, arguments | {"tables": tables})
     files = [*imported_files(chapter.code, PACKAGE), ASSETS / "fragments.html"]
     # A chapter's package may keep scripts and styles, which its notebook puts into the page.
     folders = sorted({file.parent / "assets" for file in files} - {ASSETS})

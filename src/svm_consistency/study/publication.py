@@ -40,7 +40,12 @@ class Publication:
         self._untouched = {
             name for name in self._manifest.files if self._manifest.is_untouched(self.folder, name)
         }
-        self._promised = [name for name, maker in plan.makers.items() if maker.certain]
+        # A file that this very report has given once is certain too.
+        self._promised = [
+            name
+            for name, maker in plan.makers.items()
+            if maker.certain or self._manifest.sources.get(name) == plan.report.output
+        ]
 
     @property
     def outputs(self) -> list[str]:
@@ -55,12 +60,13 @@ class Publication:
     def single_targets(self) -> str:
         """A pattern for their names. report.html links to all the others, so it comes with them."""
         names = sorted(self.plan.makers.keys() - ({"report.html"} & set(self.outputs)))
-        return "|".join([*map(re.escape, names), r"tables/[^/]+\.tex"])
+        return "|".join(map(re.escape, names))
 
     def is_current(self, name: str) -> bool:
-        source = self._manifest.sources.get(name)
+        source, maker = self._manifest.sources.get(name), self.plan.makers.get(name)
         return name in self._untouched and (
-            source == self.plan.report.output or source == self.plan.maker_of(name).job().output
+            source == self.plan.report.output
+            or (maker is not None and source == maker.job().output)
         )
 
     @property

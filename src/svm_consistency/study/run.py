@@ -66,7 +66,7 @@ class Run:
     def plan_single_file(self, name: str) -> str:
         """Add the least work that gives one published file, and return the last job."""
         plan = self.publication.plan
-        job = plan.maker_of(name).job()
+        job = plan.makers[name].job()
         add_jobs(self.plan, plan, job)
         self.outputs = _by_name(self.jobs)
         self.plan["single_files"][name] = job.output

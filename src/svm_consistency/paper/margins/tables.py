@@ -46,7 +46,9 @@ def both_ends_of(results: Results, theorem: str) -> pd.DataFrame:
     return pd.concat([tightest_of(results, theorem), slabs_of(results, theorem)], ignore_index=True)
 
 
-def show_sizes(results: Results, theorem: str, name: str, *columns: str) -> None:
+def show_sizes(
+    results: Results, theorem: str, name: str, *columns: str, tex: str | None = None
+) -> None:
     table = both_ends_of(results, theorem)
     if table.empty:
         return
@@ -64,6 +66,7 @@ def show_sizes(results: Results, theorem: str, name: str, *columns: str) -> None
             "kernel whose width the search chose.",
             too_few_runs(table),
         ),
+        tex,
     )
 
 
