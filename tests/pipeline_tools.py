@@ -43,7 +43,7 @@ def run_tables(verdicts, work=None):
 
 
 def run_job(job, folder):
-    output = folder / f"{job.rule}.{job.name}"
+    output = folder / job.output.replace("/", ".")
     if not output.exists():
         inputs = [run_job(earlier, folder) for earlier in job.inputs]
         result = call(job.call.written, *inputs)

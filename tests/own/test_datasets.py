@@ -41,7 +41,7 @@ def run(folder, entry, **config):
     for part in item.parts[1:]:
         rows = list(call(part.job.call.written))
         fits += [row | part.columns for row in rows]
-        paths.append(folder / part.job.name)
+        paths.append(folder / part.job.digest)
         paths[-1].write_bytes(encode_rows(rows))
     archive = zipfile.ZipFile(io.BytesIO(call(item.archive.call.written, *paths)))
     model, *tables = map(archive.read, item.files)

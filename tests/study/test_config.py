@@ -28,7 +28,7 @@ def with_curve(**changes):
 
 def outputs(overrides):
     plan = make_plan(load_config(overrides))
-    return set(plan.jobs(*plan.report.inputs))
+    return set(plan.jobs(plan.report)) - {plan.report.output}
 
 
 @pytest.mark.parametrize(

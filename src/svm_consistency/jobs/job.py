@@ -83,13 +83,9 @@ class Job:
         )
 
     @property
-    def name(self) -> str:
-        return f"{self.label}.{self.digest}"
-
-    @property
     def output(self) -> str:
         """Relative to the work folder."""
-        return f"{self.rule}/{self.name}{self.suffix}"
+        return f"{self.rule}/{self.label}.{self.digest}{self.suffix}"
 
 
 @dataclass(frozen=True)

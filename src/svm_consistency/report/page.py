@@ -1,24 +1,23 @@
 """The report: executed notebooks merged into one page, with the files that it links to."""
 
 import base64
-import csv
 import json
 import re
 from pathlib import Path
 from typing import Any
 
-# Planning imports this module too, and is quicker without Jupyter.
+# Planning imports this module too, and is quicker without Jupyter and Beautiful Soup.
 lazy import nbformat
 lazy from nbconvert import TemplateExporter
 
 from svm_consistency.checks.fitting import CERTIFIED
 from svm_consistency.checks.judge import FITS, table_path
-from svm_consistency.checks.tables import pack, unpack
+from svm_consistency.checks.tables import pack, read_written_table, unpack
 from svm_consistency.report.reproduction import compare
 from svm_consistency.report.tally import tallies
 from svm_consistency.report.templates import ASSETS, environment
 from svm_consistency.report.typesetting import typeset
-lazy from svm_consistency.report.finishing import finish
+lazy from svm_consistency.report import cross_references, downloads, markup, terms, wide_tables
 
 OPENING = "notebooks/00-"  # such a chapter stands before the summary
 
@@ -31,7 +30,7 @@ def build_report(
     glossary: dict[str, Any],
     parts: dict[str, str],
 ) -> bytes:
-    """An archive of all that a reader gets."""
+    """An archive of all that a reader gets. `parts` gives the claim for each numbered part."""
     files = unpack(judged)
     claims = json.loads(files["claims.json"])
     exporter = TemplateExporter(
@@ -50,21 +49,25 @@ def build_report(
         chapters.append(_chapter(exporter.from_notebook_node(notebook)[0], name, claims))
 
     comparison = compare(claims, reference, numbers=provenance["default_experiments"])
-    page = (
-        environment()
-        .get_template("page.html")
-        .render(
-            claims=claims,
-            tallies=tallies(claims),
-            fits=_count_fits(files.get(table_path(FITS))),
-            chapters=chapters,
-            glossary=glossary,
-            provenance=provenance,
-            comparison=comparison.describe(),
-            font=base64.b64encode((ASSETS / "maths.woff2").read_bytes()).decode(),
-        )
+    template = environment().get_template("page.html")
+    html = template.render(
+        claims=claims,
+        tallies=tallies(claims),
+        fits=_count_fits(files.get(table_path(FITS))),
+        chapters=chapters,
+        glossary=glossary,
+        provenance=provenance,
+        comparison=comparison.describe(),
+        font=base64.b64encode((ASSETS / "maths.woff2").read_bytes()).decode(),
     )
-    return pack(files | {"report.html": finish(page, files, glossary, parts)})
+
+    page = markup.parse(html)
+    cross_references.add_permalinks(page)
+    wide_tables.label_wide_tables(page)
+    cross_references.link_mentions(page, parts | cross_references.number_figures(page))
+    terms.Terms(glossary).link(page)
+    downloads.carry_files(page, files)  # last, since it takes the room that is left
+    return pack(files | {"report.html": markup.written(page)})
 
 
 def _chapter(body: str, notebook: str, claims: list[dict[str, Any]]) -> dict[str, Any]:
@@ -84,9 +87,9 @@ def _chapter(body: str, notebook: str, claims: list[dict[str, Any]]) -> dict[str
 def _count_fits(table: bytes | None) -> dict[str, int] | None:
     if table is None:
         return None
-    fits = [(int(row["n"]), row["status"]) for row in csv.DictReader(table.decode().splitlines())]
+    fits = read_written_table(table)
     return {
         "count": len(fits),
-        "largest": max(n for n, _ in fits),
-        "certified": sum(status.startswith(CERTIFIED) for _, status in fits),
+        "largest": int(fits["n"].max()),
+        "certified": int(fits["status"].str.startswith(CERTIFIED).sum()),
     }

@@ -83,18 +83,16 @@ def mean_curves(
     label: Callable[..., str] = str,
     column: str = "excess_risk",
     floor: float | None = None,
-    by_family: bool = False,
 ) -> None:
     """Mean of the column against n for each group, with its bootstrap band, on log axes.
 
-    `label` gets the group's values of `by`. Means below `floor` are drawn at it. With
-    `by_family`, the first of `by` is a kernel, whose family sets the look.
+    `label` gets the group's values of `by`. Means below `floor` are drawn at it.
     """
     keys = [by] if isinstance(by, str) else list(by)
     for index, (key, group) in enumerate(table.groupby(keys, sort=False, dropna=False)):
         curve = mean_curve(group, column)
         mean, lower, upper = (curve[name].clip(lower=floor) for name in ("mean", "lower", "upper"))
-        style = kernel_look(str(key[0])) if by_family else look(index)
+        style = look(index)
         axes.plot(curve["n"], mean, label=label(*key), **style)
         band = axes.fill_between(curve["n"], lower, upper, color=style["color"], alpha=0.18, lw=0)
         band.set_label(f"_{label(*key)}")

@@ -31,19 +31,6 @@ Relative paths start at the current folder. A starter config:
 {starter}"""
 
 
-def snakemake_arguments(arguments: list[str]) -> list[str]:
-    # Left to itself, Snakemake would take any folder `default` here for the profile. The user's
-    # arguments come last, since a list such as --config's runs to the end.
-    profile = PROJECT / "profiles/default/config.yaml"
-    return [
-        "--snakefile",
-        str(PROJECT / "Snakefile"),
-        "--workflow-profile",
-        str(profile),
-        *arguments,
-    ]
-
-
 def check_config_files(arguments: list[str]) -> None:
     """Snakemake reads them before the Snakefile can, and names no line for a fault."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
@@ -64,6 +51,9 @@ def main() -> None:
         print(svm_consistency.__version__)
     else:
         check_config_files(arguments)
-        # Snakemake takes this process's place, so signals and the exit status are its own.
-        command = [sys.executable, "-P", "-m", "snakemake", *snakemake_arguments(arguments)]
-        os.execv(sys.executable, command)
+        # Left to itself, Snakemake would take any folder `default` here for the profile.
+        profile = PROJECT / "profiles/default/config.yaml"
+        ours = ["--snakefile", str(PROJECT / "Snakefile"), "--workflow-profile", str(profile)]
+        # Snakemake takes this process's place, so signals and the exit status are its own. The
+        # user's arguments come last, since a list such as --config's runs to the end.
+        os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *ours, *arguments])

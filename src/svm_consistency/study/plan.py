@@ -124,8 +124,8 @@ class Plan:
         verdicts = _claims_job(chapter.path.stem, claims, parts, items)
         return _notebook_job(chapter, topics, items, verdicts)
 
-    def jobs(self, *last: Job) -> dict[str, Job]:
-        """These jobs and all that they need, by output, each after its inputs."""
+    def jobs(self, last: Job) -> dict[str, Job]:
+        """The job and all that it needs, by output, each after its inputs."""
         found = {self.compiled.output: self.compiled}
 
         def add(job: Job) -> None:
@@ -134,8 +134,7 @@ class Plan:
                     add(earlier)
                 found[job.output] = job
 
-        for job in last:
-            add(job)
+        add(last)
         return found
 
 

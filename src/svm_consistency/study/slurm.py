@@ -23,7 +23,11 @@ def named_resources(arguments: Iterable[str]) -> dict[str, str]:
 
 
 def use_an_interpreter_without_quotes() -> None:
-    """The plugin puts `sys.executable` into a shell command as it is."""
+    """The plugin puts `sys.executable` into a shell command as it is.
+
+    Without `software-deployment` in --shared-fs-usage, sbatch would get a plain `python`, but the
+    job step on the node takes `sys.executable` whatever the options.
+    """
     python = Path(sys.executable)
     if shlex.quote(sys.executable) != sys.executable:
         os.environ.update(PATH=os.pathsep.join([str(python.parent), *os.get_exec_path()]))
@@ -31,7 +35,7 @@ def use_an_interpreter_without_quotes() -> None:
 
 
 def keep_caches_in(folder: Path) -> None:
-    """Snakemake writes a cache on each node, which may have no home folder."""
+    """A job step ignores --shared-fs-usage, and writes a cache into a home that may be absent."""
     os.environ["XDG_CACHE_HOME"] = str(folder.absolute())
 
 
