@@ -10,8 +10,9 @@ from collections.abc import Callable
 import numpy as np
 
 from svm_consistency.distributions.base import lattice
-from svm_consistency.distributions.quadtree import CubeFunction, triangle_shares
 
+#: f(cubes, points): the value at `points[i]` of the unit cube numbered `cubes[i]`.
+CubeFunction = Callable[[np.ndarray, np.ndarray], np.ndarray]
 #: stray(cubes, centres, sides, sections): for patches cut into so many sections along each axis,
 #: the part of s that a finer grid reduces, and the part that it does not.
 Stray = Callable[[np.ndarray, np.ndarray, np.ndarray, int], tuple[np.ndarray, np.ndarray]]
@@ -32,12 +33,8 @@ def bracketed_shares(
 
     After `most_points` values of f the bounds are returned as they stand.
     """
-    tolerance, first = TOLERANCE[dimension], FIRST_PATCHES[dimension]
-    parents = np.zeros(count * first**dimension, _cell_type(dimension))
-    parents["cube"] = np.repeat(np.arange(count), first**dimension)
-    parents["corner"] = np.tile(lattice(first, dimension) / first, (count, 1))
-    parents["side"] = 1 / first
-
+    tolerance = TOLERANCE[dimension]
+    parents = first_cells(count, dimension, FIRST_PATCHES[dimension], ("reducible_error", float))
     cells, settled, sections = parents[:0], np.zeros(count), 8
     while len(parents):
         points = (sections + 1) ** dimension
@@ -64,6 +61,25 @@ def bracketed_shares(
     return settled + volume, error
 
 
+def first_cells(count: int, dimension: int, splits: int, field: tuple[str, type]) -> np.ndarray:
+    """`count` unit cubes, cut `splits` times along each side, as records with one more `field`."""
+    numbers = [(name, float) for name in ("side", "volume", "error")]
+    record = np.dtype([("cube", int), ("corner", float, (dimension,)), *numbers, field])
+    cells = np.zeros(count * splits**dimension, record)
+    cells["cube"] = np.repeat(np.arange(count), splits**dimension)
+    cells["corner"] = np.tile(lattice(splits, dimension) / splits, (count, 1))
+    cells["side"] = 1 / splits
+    return cells
+
+
+def grid_values(f: CubeFunction, cells: np.ndarray, sections: int) -> np.ndarray:
+    """A row for each cell: f on the grid that cuts each of its sides into so many sections."""
+    nodes = lattice(sections + 1, cells["corner"].shape[1])
+    points = cells["corner"][:, None] + cells["side"][:, None, None] / sections * nodes
+    values = f(np.repeat(cells["cube"], len(nodes)), points.reshape(-1, nodes.shape[1]))
+    return values.reshape(len(cells), -1)
+
+
 def _sections(patches: int, dimension: int, excess: float) -> int:
     """Into how many parts to cut a side. The error falls with the square of that number."""
     cheap = max(4.0, (POINTS_A_ROUND[dimension] / patches) ** (1 / dimension))
@@ -77,15 +93,13 @@ def _subdivide(
     """Each cube's volume of cells that are surely positive, and the cells that are in doubt."""
     cube, corner, side = patches["cube"], patches["corner"], patches["side"]
     dimension, step = corner.shape[1], side / sections
-    nodes = lattice(sections + 1, dimension)
-    points = corner[:, None] + step[:, None, None] * nodes
-    values = f(np.repeat(cube, len(nodes)), points.reshape(-1, dimension)).reshape(len(cube), -1)
     with np.errstate(all="ignore"):
         from_grid, from_rounding = stray(cube, corner + side[:, None] / 2, side, sections)
     distance = np.fmin(from_grid + from_rounding, 1e300)  # NaN means no bound
     can_improve = (step > SHORTEST_SIDE) & ((from_grid > from_rounding) | (distance == 1e300))
 
-    at_corners = values.T[_corner_nodes(sections, dimension)]  # corner, cell, patch
+    # Indexed by corner, cell and patch.
+    at_corners = grid_values(f, patches, sections).T[_corner_nodes(sections, dimension)]
     is_positive = at_corners.min(axis=0) > distance
     volumes = np.bincount(cube, is_positive.sum(axis=0) * step**dimension, count)
     cell, patch = np.nonzero(~is_positive & (at_corners.max(axis=0) > -distance))
@@ -108,10 +122,18 @@ def _linear_shares(corners: np.ndarray) -> np.ndarray:
     return np.divide(positive, size, out=np.zeros_like(size), where=size > 0)
 
 
-@functools.cache
-def _cell_type(dimension: int) -> np.dtype:
-    numbers = [(name, float) for name in ("side", "volume", "error", "reducible_error")]
-    return np.dtype([("cube", int), ("corner", float, (dimension,)), *numbers])
+def triangle_shares(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
+    """The share of a triangle on which the linear function with these corner values is positive."""
+    smaller, larger = np.minimum(a, b), np.maximum(a, b)
+    low, middle, high = np.minimum(smaller, c), np.clip(c, smaller, larger), np.maximum(larger, c)
+    share = (low > 0).astype(float)
+    crossed = (low <= 0) & (high > 0)
+    low, middle, high = low[crossed], middle[crossed], high[crossed]
+    # The zero line cuts off the one corner whose sign differs from the other two.
+    lone, opposite = np.where(middle > 0, (low, high), (high, low))
+    cut = lone / (lone - middle) * (lone / (lone - opposite))
+    share[crossed] = np.where(middle > 0, 1 - cut, cut)
+    return share
 
 
 @functools.cache

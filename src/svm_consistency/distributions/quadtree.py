@@ -6,15 +6,16 @@ reveals an island that lies between the points. Cells with wide brackets are spl
 cells where f does not look smooth, since there the second differences prove nothing.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from svm_consistency.distributions.base import lattice
-
-#: f(cubes, points): the value at `points[i]` of the unit cube numbered `cubes[i]`.
-CubeFunction = Callable[[np.ndarray, np.ndarray], np.ndarray]
+from svm_consistency.distributions.brackets import (
+    CubeFunction,
+    first_cells,
+    grid_values,
+    triangle_shares,
+)
 
 TOLERANCE = 2e-5
 FIRST_SPLITS = 8  # along each side, which gives a first grid of step 1/64
@@ -22,29 +23,14 @@ ROUGH_SIDE = 1 / 64  # rough cells end on a grid of step 1/256: a disc of area 2
 MAX_SPLITS = 250_000  # for each square; past this the error is reported as it stands
 SPLITS_AT_ONCE = 4096
 
-CELL = np.dtype(
-    [
-        ("square", int),
-        ("corner", float, 2),
-        ("side", float),
-        ("area", float),
-        ("error", float),
-        ("rough", bool),
-    ]
-)
-
 
 def square_shares(f: CubeFunction, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The area of {f > 0} in each of `count` unit squares, and the error of each area."""
 
     def by_square(cells: np.ndarray, field: str) -> np.ndarray:
-        return np.bincount(cells["square"], cells[field], minlength=count)
+        return np.bincount(cells["cube"], cells[field], minlength=count)
 
-    parents = np.zeros(count * FIRST_SPLITS**2, CELL)
-    parents["square"] = np.repeat(np.arange(count), FIRST_SPLITS**2)
-    parents["corner"] = np.tile(lattice(FIRST_SPLITS, 2) / FIRST_SPLITS, (count, 1))
-    parents["side"] = 1 / FIRST_SPLITS
-
+    parents = first_cells(count, 2, FIRST_SPLITS, ("rough", bool))
     cells, settled_area, splits = parents[:0], np.zeros(count), np.zeros(count)
     while len(parents):
         batches = range(0, len(parents), SPLITS_AT_ONCE)
@@ -52,32 +38,30 @@ def square_shares(f: CubeFunction, count: int) -> tuple[np.ndarray, np.ndarray]:
             [cells, *(_split(f, parents[start : start + SPLITS_AT_ONCE]) for start in batches)]
         )
         settled = (cells["error"] == 0) & ~cells["rough"]
-        settled_area += by_square(cells[settled], "area")
+        settled_area += by_square(cells[settled], "volume")
         cells = cells[~settled]
 
-        square = cells["square"]
+        square = cells["cube"]
         unfinished = by_square(cells, "error") > TOLERANCE
         allowance = TOLERANCE / np.bincount(square, minlength=count)[square]
         chosen = cells["rough"] | (unfinished[square] & (cells["error"] > allowance))
         splits += np.bincount(square[chosen], minlength=count)
         chosen &= splits[square] <= MAX_SPLITS
         parents, cells = cells[chosen], cells[~chosen]
-    return settled_area + by_square(cells, "area"), by_square(cells, "error")
+    return settled_area + by_square(cells, "volume"), by_square(cells, "error")
 
 
 def _split(f: CubeFunction, parents: np.ndarray) -> np.ndarray:
     """The four quarters of each parent, measured on one 9 x 9 grid."""
-    corner, side = parents["corner"][:, None], parents["side"][:, None, None]
-    points = (corner + side * lattice(9, 2) / 8).reshape(-1, 2)
-    values = f(np.repeat(parents["square"], 81), points).reshape(-1, 9, 9)
+    values = grid_values(f, parents, 8).reshape(-1, 9, 9)
     quarters = sliding_window_view(values, (5, 5), axis=(1, 2))[:, ::4, ::4].reshape(-1, 5, 5)
     patches = np.ascontiguousarray(quarters.transpose(1, 2, 0))  # cells last: long inner loops
 
     cells = np.repeat(parents, 4)
-    cells["corner"] = (corner + side * lattice(2, 2) / 2).reshape(-1, 2)
     cells["side"] /= 2
+    cells["corner"] += cells["side"][:, None] * np.tile(lattice(2, 2), (len(parents), 1))
     share, error, smooth = _measure(patches)
-    cells["area"] = share * cells["side"] ** 2
+    cells["volume"] = share * cells["side"] ** 2
     cells["error"] = error * cells["side"] ** 2
     cells["rough"] = ~smooth & (cells["side"] > ROUGH_SIDE)
     return cells
@@ -109,17 +93,3 @@ def _linear_share(patches: np.ndarray) -> np.ndarray:
     """The positive share of the surface that joins the values linearly over triangles."""
     others = np.stack([patches[1:, :-1], patches[:-1, 1:]])
     return triangle_shares(patches[:-1, :-1], patches[1:, 1:], others).mean(axis=(0, 1, 2))
-
-
-def triangle_shares(a: np.ndarray, b: np.ndarray, c: np.ndarray) -> np.ndarray:
-    """The share of a triangle on which the linear function with these corner values is positive."""
-    smaller, larger = np.minimum(a, b), np.maximum(a, b)
-    low, middle, high = np.minimum(smaller, c), np.clip(c, smaller, larger), np.maximum(larger, c)
-    share = (low > 0).astype(float)
-    crossed = (low <= 0) & (high > 0)
-    low, middle, high = low[crossed], middle[crossed], high[crossed]
-    # The zero line cuts off the one corner whose sign differs from the other two.
-    lone, opposite = np.where(middle > 0, (low, high), (high, low))
-    cut = lone / (lone - middle) * (lone / (lone - opposite))
-    share[crossed] = np.where(middle > 0, 1 - cut, cut)
-    return share

@@ -9,7 +9,8 @@ from functools import cache
 import numpy as np
 import scipy
 
-from svm_consistency.distributions.quadtree import CubeFunction, square_shares
+from svm_consistency.distributions.brackets import CubeFunction
+from svm_consistency.distributions.quadtree import square_shares
 
 GRID_STEPS = 10_240  # puts a point in every sliver that is 1e-4 wide
 SECTIONS = 32  # a bracket shrinks by this factor at each call
