@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, SupportsFloat
+from typing import Any, Literal, SupportsFloat
 
 import numpy as np
 
@@ -50,18 +50,18 @@ class Finding:
         return sentences("This run cannot decide." if undecided else self.conclusion, self.summary)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Claim:
     id: str
     title: str
-    location: str
+    location: str = ""
     """Where the paper states it or, if it is not the paper's, uses or raises the matter."""
     statement: str
     """What is printed there, in our words."""
-    repair: str
+    repair: str = ""
     """What we put in its place if the verdict is "corrected"."""
     evidence: Evidence
-    source: Source
+    source: Source = "paper"
     control: str
     needs: Sequence[Need]
     check: Callable[..., Finding]
@@ -73,19 +73,6 @@ class Claim:
         return f"{self.check.__module__}:{self.check.__name__}"
 
 
-def claim(
-    id: str,
-    *,
-    title: str,
-    statement: str,
-    evidence: Evidence,
-    control: str,
-    needs: Sequence[Need],
-    source: Source = "paper",
-    location: str = "",
-    repair: str = "",
-) -> Callable[[Callable[..., Finding]], Claim]:
-    """Declare a claim. `statement`, `repair` and `control` are Markdown, with TeX in dollars."""
-    return lambda check: Claim(
-        id, title, location, statement, repair, evidence, source, control, needs, check
-    )
+def claim(id: str, **fields: Any) -> Callable[[Callable[..., Finding]], Claim]:
+    """Declare a claim, with the fields of `Claim`. Its texts are Markdown, with TeX in dollars."""
+    return lambda check: Claim(id=id, check=check, **fields)

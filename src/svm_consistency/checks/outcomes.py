@@ -21,7 +21,11 @@ def at_most(values: ArrayLike, limit: ArrayLike) -> bool | None:
     return True if excess.size and not np.isnan(excess).any() else None
 
 
+def every(flags: ArrayLike) -> bool:
+    """Whether there are flags and all are set. An empty table shows nothing."""
+    return bool(np.size(flags) and np.all(flags))
+
+
 def all_above(values: ArrayLike, limit: ArrayLike) -> bool:
     """Whether there are values and each exceeds its limit, as a control must to be rejected."""
-    above = np.asarray(values, dtype=float) > np.asarray(limit, dtype=float)
-    return bool(above.size and above.all())
+    return every(np.asarray(values, dtype=float) > np.asarray(limit, dtype=float))

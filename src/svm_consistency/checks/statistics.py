@@ -41,6 +41,20 @@ def percentile_interval(resampled: ArrayLike) -> tuple[float, float]:
     return float(lower), float(upper)
 
 
+def log_slopes(runs: pd.DataFrame, column: str, floor: float = 0) -> np.ndarray:
+    """The slope of log mean against log n, followed by its resamples. NaN where there is none.
+
+    Sort the runs by seed: the sizes then share their resamples, as their samples share points.
+    """
+    by_size = runs.groupby("n")[column]
+    if len(by_size) < 2:
+        return np.full(1 + RESAMPLES, np.nan)
+    means = np.array([[each.mean(), *bootstrap_means(each)] for _, each in by_size]).clip(floor)
+    log_n = np.log(np.array(list(by_size.groups), dtype=float))
+    centred = log_n - log_n.mean()
+    return centred @ np.log(np.where(means > 0, means, np.nan)) / (centred @ centred)
+
+
 def worst_case(fits: pd.DataFrame) -> pd.DataFrame:
     """The fits, with each uncertified one counted as the rule that is wrong everywhere."""
     risk = fits["risk"].fillna(1 - fits["bayes_risk"])

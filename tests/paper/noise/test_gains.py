@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from svm_consistency.checks.identities import FailedIdentity
-from svm_consistency.paper.noise.claims.gains import all_controls_stall, all_pull_away, gains
+from svm_consistency.paper.noise.claims.gains import finding, gains
 
 
 def pair(own, control, seeds=8):
@@ -22,7 +22,8 @@ def pair(own, control, seeds=8):
 
 def outcome(fits):
     curves = gains(fits)
-    return all_pull_away(curves), all_controls_stall(curves)
+    found = finding(curves, "", {})
+    return found.holds, found.control_rejected
 
 
 def falling(n):

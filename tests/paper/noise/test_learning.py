@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from svm_consistency.paper.noise.claims.learning import all_learn, all_stuck, summarise
+from svm_consistency.checks.outcomes import every
+from svm_consistency.paper.noise.claims.learning import summarise
 
 
 def curve(excess, seeds=20, bayes_risk=0.2):
@@ -28,7 +29,7 @@ def curve(excess, seeds=20, bayes_risk=0.2):
 
 def outcome(fits):
     curves = summarise(fits)
-    return all_learn(curves), all_stuck(curves)
+    return every(curves["learns"]) or None, every(curves["stuck"])
 
 
 def test_the_slope_of_a_power_law():

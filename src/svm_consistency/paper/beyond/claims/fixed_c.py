@@ -6,6 +6,7 @@ import pandas as pd
 from svm_consistency.checks.claim import Finding, claim
 from svm_consistency.checks.experiment import Curves
 from svm_consistency.checks.identities import require
+from svm_consistency.checks.outcomes import every
 from svm_consistency.checks.wording import (
     kernel_in_words,
     listed,
@@ -20,8 +21,6 @@ from svm_consistency.paper.noise.claims.gains import audit_values
 from svm_consistency.paper.noise.claims.learning import (
     LEARNT_SHARE,
     SERIES,
-    all_learn,
-    all_stuck,
     fitted_slope,
     summarise,
 )
@@ -58,7 +57,7 @@ def fixed_c(
     distance, proved_from = last["distance_to_limit"].max(skipna=False), last["proved_from_cost"]
     # Where labels are noisy, no function separates the samples: there is no margin.
     is_proved = (atoms["bayes_risk"] > 0).all() and proved_from.notna().all()
-    is_seen = all_learn(on_atoms) and distance <= LIMIT_TOLERANCE
+    is_seen = every(on_atoms["learns"]) and distance <= LIMIT_TOLERANCE
 
     fits = without_margin(fits)
     curves, hard = summarise(fits), summarise(schedules[schedules["machine"] == "MaxMarginSVM"])
@@ -66,7 +65,7 @@ def fixed_c(
     on_atoms_words = f"on {span(atoms['atom_count'])} noisy atoms"
     return Finding(
         holds=False if is_proved and is_seen else None,
-        control_rejected=all_stuck(hard),
+        control_rejected=every(hard["stuck"]),
         conclusion=(
             f"The conjecture fails {on_atoms_words}: they have no margin, yet every fixed $c$ "
             "learns them."

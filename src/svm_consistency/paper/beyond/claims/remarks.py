@@ -4,15 +4,11 @@ import pandas as pd
 
 from svm_consistency.checks.claim import Finding, claim
 from svm_consistency.checks.experiment import Curves
+from svm_consistency.checks.outcomes import every
 from svm_consistency.checks.wording import number, span
 from svm_consistency.paper.beyond.experiments.boundaries import decision_boundaries
 from svm_consistency.paper.noise.claims import gains
-from svm_consistency.paper.noise.claims.learning import (
-    STUCK_SHARE,
-    all_learn,
-    all_stuck,
-    summarise,
-)
+from svm_consistency.paper.noise.claims.learning import STUCK_SHARE, summarise
 from svm_consistency.paper.noise.claims.rates import ROUGH_CURVES
 from svm_consistency.paper.noise.experiments.audit import fit_audit
 
@@ -42,8 +38,8 @@ def noise_overfits(fits: pd.DataFrame, soft_fits: pd.DataFrame, audit: pd.DataFr
     risk, soft_risk = ((c["bayes_risk"] + c["excess_risk"]).mean() for c in (hard, soft))
     least = bayes_risk + STUCK_SHARE * (1 - 2 * bayes_risk)
     return Finding(
-        holds=True if all_stuck(hard) else None,
-        control_rejected=bool(all_learn(soft)),
+        holds=every(hard["stuck"]) or None,
+        control_rejected=every(soft["learns"]),
         conclusion="The hard margin overfits, and the soft machines on the same samples do not.",
         summary=(
             f"At $n$ = {span([*hard['n'], *soft['n']])}, the mean risk is {number(risk)} without "
@@ -92,14 +88,6 @@ def hard_and_soft(fits: pd.DataFrame, soft: pd.DataFrame) -> tuple[pd.DataFrame,
 def universal(fits: pd.DataFrame, boundaries: pd.DataFrame, audit: pd.DataFrame) -> Finding:
     curves = gains.gains(fits[fits["machine"] == "OneNormSVM"])
     pictured = boundaries[boundaries["n"] == boundaries["n"].max()]
-    return Finding(
-        holds=gains.all_pull_away(curves),
-        control_rejected=gains.all_controls_stall(curves),
-        conclusion="The 1-norm machine keeps learning on the problems tried.",
-        summary=gains.describe(curves),
-        detail=gains.detail(curves),
-        power=gains.power(curves),
-        values=gains.gain_values(curves)
-        | {"largest_pictured_final_excess_risk": pictured["excess_risk"].max(skipna=False)}
-        | gains.audit_values(audit),
-    )
+    values = {"largest_pictured_final_excess_risk": pictured["excess_risk"].max(skipna=False)}
+    conclusion = "The 1-norm machine keeps learning on the problems tried."
+    return gains.finding(curves, conclusion, values | gains.audit_values(audit))

@@ -28,10 +28,8 @@ e^{\langle \sqrt{2} \sigma x, \sqrt{2} \sigma y \rangle}.$$""",
 )
 def gaussian(geometry: pd.DataFrame, *tables: pd.DataFrame) -> Finding:
     series = Series.read(tables, ("Gaussian", "Exponential"))
-    cosh, errors = (
-        series.approaches.of(["Cosh"]),
-        split(geometry, "factorised")[0]["identity_error"],
-    )
+    cosh = series.approaches.of(["Cosh"])
+    errors = split(geometry, "factorised")[0]["identity_error"]
     return series.finding(
         also=identity(errors, ROUNDING, "the Gaussian factors through the exponential kernel"),
         control_rejected=cosh.stalls,

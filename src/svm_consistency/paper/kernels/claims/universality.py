@@ -95,19 +95,19 @@ def universality(printed: pd.DataFrame, curves: pd.DataFrame, *fits: pd.DataFram
 def _price_of_the_kink(curves: pd.DataFrame) -> tuple[str, dict[str, float]]:
     """The largest norm that is proven too small for one kernel, and one that serves another."""
     rows = of_families(curves.query("variant == 'plain' and target == 'kinked'"), UNIVERSAL)
-    dear = rows[rows["lower"] > CLOSE[1]].nlargest(1, "radius")
+    costly = rows[rows["lower"] > CLOSE[1]].nlargest(1, "radius")
     cheap = rows[rows["error"] <= CLOSE[1]].nsmallest(1, "norm")
-    too_small, enough = dear["radius"].max(), cheap["norm"].max()
+    too_small, enough = costly["radius"].max(), cheap["norm"].max()
     values = {"kink_norm_proven_too_small": too_small, "kink_norm_enough": enough}
     if not too_small > enough:
         return "", values
-    cheap_kernel, dear_kernel = (
-        kernel_in_words(each["case"].item(), is_exact=True) for each in (cheap, dear)
+    cheap_kernel, costly_kernel = (
+        kernel_in_words(each["case"].item(), is_exact=True) for each in (cheap, costly)
     )
     return (
         f"**Universal does not mean cheap.** To come within {number(CLOSE[1])} of a kink on an "
         f"interval, {cheap_kernel} needs a norm of at most {upper_bound(enough)}, while "
-        f"{dear_kernel} is proven to need more than {lower_bound(too_small)}."
+        f"{costly_kernel} is proven to need more than {lower_bound(too_small)}."
     ), values
 
 

@@ -1,9 +1,11 @@
 """Consistency for any noise, on schedules that do not depend on the dimension."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from svm_consistency.checks.claim import Finding, claim
-from svm_consistency.checks.outcomes import all_of
+from svm_consistency.checks.outcomes import every
 from svm_consistency.checks.wording import counted, number, or_less, out_of, sentences
 from svm_consistency.paper.later.experiments.schedules import schedule_map
 from svm_consistency.paper.noise.claims import gains
@@ -26,13 +28,17 @@ def universal_consistency(fits: pd.DataFrame) -> Finding:
     curves = gains.gains(fits)
     covered, beyond = curves[curves["beta"] < 1], curves[curves["beta"] >= 1]
     forbidden = covered[covered["beta"] * covered["dimension"] >= 1]
-    return Finding(
-        holds=all_of(gains.all_pull_away(covered), gains.all_pull_away(forbidden)),
-        control_rejected=gains.all_controls_stall(covered),
-        conclusion="Learning goes on under noise and schedules that the paper does not cover.",
-        summary=gains.describe(covered),
+    values = {
+        "curves_that_the_paper_forbids": len(forbidden),
+        "largest_dimension": covered["dimension"].max(),
+    }
+    conclusion = "Learning goes on under noise and schedules that the paper does not cover."
+    finding = gains.finding(covered, conclusion, values)
+    return replace(
+        finding,
+        holds=finding.holds if every(forbidden["pulls_away"]) else None,
         detail=sentences(
-            gains.detail(covered),
+            finding.detail,
             len(forbidden)
             and r"The schedule has $\beta \ge 1/d$, beyond the paper's results, on "
             f"{out_of(len(forbidden), len(covered), 'curve')}.",
@@ -40,7 +46,6 @@ def universal_consistency(fits: pd.DataFrame) -> Finding:
             and r"With $\beta \ge 1$, where nothing is claimed, it pulls away on "
             f"{out_of(beyond['pulls_away'].sum(), len(beyond), 'curve')}.",
         ),
-        power=gains.power(covered),
         headline=(
             r"**Later work removed the limits of constant noise and $\beta < 1/d$.** On one "
             "family of problems with noise of every level, in up to "
@@ -48,9 +53,4 @@ def universal_consistency(fits: pd.DataFrame) -> Finding:
             f"{number(covered['beta'].max())}, the mean excess risk at $n$ = "
             f"{number(fits['n'].max())} is {or_less(covered['excess_risk'].max())}."
         ),
-        values=gains.gain_values(covered)
-        | {
-            "curves_that_the_paper_forbids": len(forbidden),
-            "largest_dimension": covered["dimension"].max(),
-        },
     )

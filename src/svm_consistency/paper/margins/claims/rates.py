@@ -7,7 +7,7 @@ import pandas as pd
 
 from svm_consistency.checks.claim import Finding, claim
 from svm_consistency.checks.outcomes import all_of
-from svm_consistency.checks.statistics import bootstrap_means, percentile_interval, worst_case
+from svm_consistency.checks.statistics import log_slopes, percentile_interval, worst_case
 from svm_consistency.checks.wording import listed, number, out_of, rounded, sentences, span
 from svm_consistency.paper.margins.claims import exact
 from svm_consistency.paper.margins.claims.evidence import (
@@ -40,11 +40,9 @@ def early_slope(curves: pd.DataFrame) -> tuple[float, float, float]:
     """The slope of log mean risk in log n and its interval, before the narrowest gap shows."""
     narrowest = curves[curves["series"] == curves.sort_values("gap")["series"].head(1).max()]
     sparse = worst_case(narrowest[narrowest["n"] * narrowest["gap"] <= SPARSE])
-    risks = sparse.pivot(index="replicate", columns="n", values="risk")
-    if risks.shape[1] < 2 or not ((resampled := bootstrap_means(risks)) > 0).all():
+    slopes = log_slopes(sparse.sort_values("replicate"), "risk")
+    if np.isnan(slopes).any():
         return math.nan, math.nan, math.nan
-    sizes, means = risks.columns.to_numpy(dtype=float), np.vstack([risks.mean(), resampled])
-    slopes = np.polyfit(np.log(sizes), np.log(means).T, 1)[0]
     return slopes[0], *percentile_interval(slopes[1:])
 
 

@@ -4,9 +4,13 @@ Any curve falls while the sample's noise averages out, even if n·cₙ stays fix
 judged by its gain: the mean excess risk with β = 0 over its own, on the same samples.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
+from svm_consistency.checks.claim import Finding
+from svm_consistency.checks.outcomes import every
 from svm_consistency.checks.statistics import bootstrap_means, percentile_interval
 from svm_consistency.checks.wording import listed, number, out_of, sentences, span
 from svm_consistency.paper.noise.claims.learning import (
@@ -30,7 +34,7 @@ STALLS = (
 _OUTCOMES = ["pulls_away", "control_stalls", "rises_throughout"]
 _COLUMNS = [
     *SERIES,
-    *("bayes_risk", "n", "seeds", "uncertified", "excess_risk", "control_excess_risk"),
+    *("bayes_risk", "n", "uncertified", "excess_risk", "control_excess_risk"),
     *("early_gain", "gain", "gain_lower", "cost_growth", *_OUTCOMES),
 ]
 
@@ -72,7 +76,6 @@ def _compare(pairs: pd.DataFrame) -> dict[str, object]:
     return {
         "bayes_risk": bayes_risk,
         "n": n,
-        "seeds": len(last),
         "uncertified": pairs[["excess_risk", "excess_risk_control"]].isna().sum().sum(),
         "excess_risk": means["own"][n],
         "control_excess_risk": means["other"][n],
@@ -87,16 +90,31 @@ def _compare(pairs: pd.DataFrame) -> dict[str, object]:
     }
 
 
-def all_pull_away(curves: pd.DataFrame) -> bool | None:
-    """True, or None: no finite curve refutes a statement about a limit."""
-    return True if len(curves) and curves["pulls_away"].all() else None
+def finding(curves: pd.DataFrame, conclusion: str, values: Mapping[str, float]) -> Finding:
+    """That each curve pulls away, while its control stalls. No finite curve refutes a limit."""
+    return Finding(
+        holds=every(curves["pulls_away"]) or None,
+        control_rejected=every(curves["control_stalls"]),
+        conclusion=conclusion,
+        summary=_summary(curves),
+        detail=_detail(curves),
+        power=_power(curves),
+        values={
+            "curves": len(curves),
+            "curves_that_learn": curves["pulls_away"].sum(),
+            "curves_whose_gain_rises_at_every_size": curves["rises_throughout"].sum(),
+            "curves_that_reach_the_bayes_risk": np.isinf(curves["gain"].astype(float)).sum(),
+            "least_final_gain": curves["gain"].min(),
+            "largest_n": curves["n"].max(),
+            "largest_final_excess_risk": curves["excess_risk"].max(),
+            "least_control_excess_risk": curves["control_excess_risk"].min(),
+            "uncertified_fits": curves["uncertified"].sum(),
+            **values,
+        },
+    )
 
 
-def all_controls_stall(curves: pd.DataFrame) -> bool:
-    return bool(len(curves) and curves["control_stalls"].all())
-
-
-def describe(curves: pd.DataFrame) -> str:
+def _summary(curves: pd.DataFrame) -> str:
     compared = curves.dropna(subset="gain")
     if compared.empty:
         return r"No curve of this run has a control with $\beta = 0$."
@@ -108,7 +126,7 @@ def describe(curves: pd.DataFrame) -> str:
     )
 
 
-def detail(curves: pd.DataFrame) -> str:
+def _detail(curves: pd.DataFrame) -> str:
     compared = curves.dropna(subset="gain")
     if compared.empty:
         return ""
@@ -132,7 +150,7 @@ def ending(curve: pd.Series) -> str:
     return f"{number(curve['excess_risk'], 2)} against {number(curve['control_excess_risk'], 2)}"
 
 
-def power(curves: pd.DataFrame) -> str:
+def _power(curves: pd.DataFrame) -> str:
     if curves["gain"].isna().all():
         return "With no pair of curves to compare, the check could notice no floor."
     return (
@@ -141,20 +159,6 @@ def power(curves: pd.DataFrame) -> str:
         f"{span(curves['cost_growth'], 2)}. The curves do not test how fast it may grow, "
         "nor the kernel's formula."
     )
-
-
-def gain_values(curves: pd.DataFrame) -> dict[str, float]:
-    return {
-        "curves": len(curves),
-        "curves_that_learn": curves["pulls_away"].sum(),
-        "curves_whose_gain_rises_at_every_size": curves["rises_throughout"].sum(),
-        "curves_that_reach_the_bayes_risk": np.isinf(curves["gain"].astype(float)).sum(),
-        "least_final_gain": curves["gain"].min(),
-        "largest_n": curves["n"].max(),
-        "largest_final_excess_risk": curves["excess_risk"].max(),
-        "least_control_excess_risk": curves["control_excess_risk"].min(),
-        "uncertified_fits": curves["uncertified"].sum(),
-    }
 
 
 def audit_values(audit: pd.DataFrame) -> dict[str, float]:

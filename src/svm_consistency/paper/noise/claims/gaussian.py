@@ -113,17 +113,8 @@ def _covered(fits: pd.DataFrame, machine: str) -> pd.DataFrame:
 def _gaussian(metric: pd.DataFrame, curves: pd.DataFrame, audit: pd.DataFrame) -> Finding:
     ratio = metric["largest_ratio"].max()
     require(ratio <= 1 + ROUNDING, "the Gaussian's d_k(x, y) is at most √2 σ‖x − y‖")
-    return Finding(
-        holds=gains.all_pull_away(curves),
-        control_rejected=gains.all_controls_stall(curves),
-        conclusion="More data helps the machine in each dimension tried.",
-        summary=gains.describe(curves),
-        detail=gains.detail(curves),
-        power=gains.power(curves),
-        values=gains.gain_values(curves)
-        | {"largest_metric_ratio": ratio}
-        | gains.audit_values(audit),
-    )
+    values = {"largest_metric_ratio": ratio} | gains.audit_values(audit)
+    return gains.finding(curves, "More data helps the machine in each dimension tried.", values)
 
 
 def bias_peaks(bias: pd.DataFrame) -> pd.DataFrame:

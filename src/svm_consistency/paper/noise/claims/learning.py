@@ -10,7 +10,7 @@ import pandas as pd
 
 from svm_consistency.checks.identities import require
 from svm_consistency.checks.statistics import (
-    bootstrap_means,
+    log_slopes,
     mean_curve,
     percentile_interval,
     worst_case,
@@ -25,7 +25,7 @@ EXCESS_FLOOR = 1e-9
 SERIES = ["distribution", "dimension", "kernel", "machine", "c", "beta"]
 _COLUMNS = [
     *SERIES,
-    *("bayes_risk", "n", "seeds", "fits", "uncertified", "excess_risk", "lower", "upper"),
+    *("bayes_risk", "n", "uncertified", "excess_risk", "lower", "upper"),
     *("share", "slope", "slope_lower", "slope_upper", "learns", "stuck"),
 ]
 
@@ -55,8 +55,6 @@ def _summarise_curve(fits: pd.DataFrame) -> dict[str, object]:
     return {
         "bayes_risk": bayes_risk,
         "n": end["n"],
-        "seeds": len(last),
-        "fits": len(fits),
         "uncertified": fits["risk"].isna().sum(),
         "excess_risk": end["mean"],
         "lower": end["lower"],
@@ -71,28 +69,10 @@ def _summarise_curve(fits: pd.DataFrame) -> dict[str, object]:
 
 
 def fitted_slope(fits: pd.DataFrame, column: str = "excess_risk") -> tuple[float, float, float]:
-    """The least-squares slope of log mean against log n, and its bootstrap interval.
-
-    Sizes with equally many seeds share their resamples, as their samples share points.
-    """
-    by_size = {n: group[column] for n, group in fits.sort_values("seed").groupby("n")}
-    if len(by_size) < 2:
-        return np.nan, np.nan, np.nan
-    means = np.array([[values.mean(), *bootstrap_means(values)] for values in by_size.values()])
-    log_n = np.log(np.array(list(by_size), dtype=float))
-    centred = log_n - log_n.mean()
-    slopes = centred @ np.log(np.maximum(means, EXCESS_FLOOR)) / (centred @ centred)
+    """The slope of log mean against log n, and its bootstrap interval."""
+    slopes = log_slopes(fits.sort_values("seed"), column, EXCESS_FLOOR)
     slopes = slopes.round(9) + 0.0  # a level curve must not fall by rounding
     return float(slopes[0]), *percentile_interval(slopes[1:])
-
-
-def all_learn(curves: pd.DataFrame) -> bool | None:
-    """True, or None: no finite curve refutes a statement about a limit."""
-    return True if len(curves) and curves["learns"].all() else None
-
-
-def all_stuck(curves: pd.DataFrame) -> bool:
-    return bool(len(curves) and curves["stuck"].all())
 
 
 def require_schedules(fits: pd.DataFrame) -> None:

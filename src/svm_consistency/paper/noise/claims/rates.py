@@ -1,15 +1,17 @@
 """Theorems 15 and 22 and Corollary 16: the sequences c_n that suit a kernel's covering numbers."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from svm_consistency.checks.claim import Finding, claim
 from svm_consistency.checks.experiment import Curves
+from svm_consistency.checks.outcomes import every
 from svm_consistency.checks.wording import kernel_family, number, out_of, sentences, span
 from svm_consistency.paper.noise.claims import gains
-from svm_consistency.paper.noise.claims.learning import all_stuck, summarise
+from svm_consistency.paper.noise.claims.learning import summarise
 from svm_consistency.paper.noise.experiments.audit import fit_audit
 from svm_consistency.paper.noise.experiments.failure_terms import rate_terms
 
@@ -85,20 +87,17 @@ def constant_noise(
     overfitting = summarise(
         rough[(rough["machine"] == "TwoNormSVM") & (rough["beta"] >= OVERFITTING_BETA)]
     )
-    kernels = curves["family"].nunique()
-    return Finding(
-        holds=gains.all_pull_away(curves),
-        control_rejected=gains.all_controls_stall(curves) and all_stuck(overfitting),
-        conclusion="The machine keeps learning on each curve tried that the corollary covers.",
-        summary=gains.describe(curves),
-        detail=sentences(
-            gains.detail(curves),
-            len(curves) and f"The noise level is {span(curves['bayes_risk'])}.",
-        ),
-        power=gains.power(curves),
-        values=gains.gain_values(curves)
-        | {"kernels": kernels, "overfitting_excess_risk": overfitting["excess_risk"].min()}
-        | gains.audit_values(audit),
+    values = {
+        "kernels": curves["family"].nunique(),
+        "overfitting_excess_risk": overfitting["excess_risk"].min(),
+    }
+    conclusion = "The machine keeps learning on each curve tried that the corollary covers."
+    finding = gains.finding(curves, conclusion, values | gains.audit_values(audit))
+    noise = len(curves) and f"The noise level is {span(curves['bayes_risk'])}."
+    return replace(
+        finding,
+        control_rejected=finding.control_rejected and every(overfitting["stuck"]),
+        detail=sentences(finding.detail, noise),
     )
 
 
@@ -109,27 +108,28 @@ def _rate(terms: pd.DataFrame, fits: pd.DataFrame, machine: str, more: dict[str,
     ends = paths.agg(["first", "last"]).reset_index()
     inside, outside = ends[ends["share"] < 1], ends[ends["share"] > 1]
     vanished = inside["last"] < VANISHED
-    diverges = len(outside) > 0 and (outside["last"] > np.maximum(outside["first"], 0)).all()
+    diverges = every(outside["last"] > np.maximum(outside["first"], 0))
     vacuous = terms[(terms["share"] < 1) & (terms["log_failure_term"] >= 0)]
     below, above = inside["share"].max(), outside["share"].min()
-    return Finding(
-        holds=gains.all_pull_away(curves) if len(inside) and vanished.all() else None,
-        control_rejected=diverges and gains.all_controls_stall(curves),
-        conclusion=(
-            r"With $\beta < 1/\alpha$, the proof's bound on the chance of failure fades, and the "
-            "machine keeps learning on the curves tried."
-        ),
-        summary=gains.describe(curves),
+    conclusion = (
+        r"With $\beta < 1/\alpha$, the proof's bound on the chance of failure fades, and the "
+        "machine keeps learning on the curves tried."
+    )
+    finding = gains.finding(curves, conclusion, more)
+    return replace(
+        finding,
+        holds=finding.holds if every(vanished) else None,
+        control_rejected=diverges and finding.control_rejected,
         detail=sentences(
             f"At $n$ = {number(terms['n'].max())} the proof's failure term is below "
             f"{number(math.exp(VANISHED))} in {out_of(vanished.sum(), len(inside), 'case')} with "
             r"$\beta < 1/\alpha$.",
-            gains.detail(curves),
+            finding.detail,
         ),
         power=(
             rf"The failure term is followed at $\alpha\beta$ = {number(below)} and "
             f"{number(above)}, so any threshold between these would pass in place of 1. "
-            f"{gains.power(curves)}"
+            f"{finding.power}"
         ),
         values={
             "terms_followed": len(inside),
@@ -137,9 +137,8 @@ def _rate(terms: pd.DataFrame, fits: pd.DataFrame, machine: str, more: dict[str,
             "largest_vacuous_n": vacuous["n"].max(),
             "largest_alpha_beta_below_1": below,
             "least_alpha_beta_above_1": above,
-        }
-        | gains.gain_values(curves)
-        | more,
+            **finding.values,
+        },
     )
 
 
