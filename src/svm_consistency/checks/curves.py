@@ -1,6 +1,5 @@
 """The training stage: learning curves on a block of samples."""
 
-from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -29,17 +28,18 @@ def learning_curves(
     sizes: list[Count],
     replicates: list[Natural],
 ) -> Rows:
+    learners = [
+        (machine, schedule)
+        for machine in machines
+        for schedule in ([None] if machine == "MaxMarginSVM" else schedules)
+    ]
     for replicate in replicates:
         X, y = load_sample(samples, replicate)
-        for kernel, n, (machine, schedule) in product(
-            kernels, sizes, _learners(machines, schedules)
-        ):
+        for kernel, n, (machine, schedule) in product(kernels, sizes, learners):
             c_n = schedule and regularisation(schedule.c, schedule.beta, n)
             options: dict[str, Any] = {"c_n": c_n} if schedule else {}
             setting = {
-                "distribution": problem.name,
-                "dimension": problem.distribution.dimension,
-                "kernel": repr(kernel),
+                **problem.columns(kernel),
                 "machine": machine,
                 "c": schedule and schedule.c,
                 "beta": schedule and schedule.beta,
@@ -53,13 +53,3 @@ def learning_curves(
             except Exception as error:
                 error.add_note(", ".join(f"{key} = {value}" for key, value in setting.items()))
                 raise
-
-
-def _learners(
-    machines: list[Machine], schedules: list[Schedule]
-) -> Iterator[tuple[Machine, Schedule | None]]:
-    for machine in machines:
-        if machine == "MaxMarginSVM":
-            yield machine, None
-        else:
-            yield from ((machine, schedule) for schedule in schedules)

@@ -160,6 +160,11 @@ class Problem:
     def sample(self, n: int, seed: int, replicate: int) -> tuple[np.ndarray, np.ndarray]:
         return self.distribution.sample(n, stream(seed, self.name, replicate))
 
+    def columns(self, kernel: Kernel) -> dict[str, Any]:
+        """The first columns of a row about this problem under a kernel."""
+        dimension = self.distribution.dimension
+        return {"distribution": self.name, "dimension": dimension, "kernel": repr(kernel)}
+
     def check_domain(self, kernel: Kernel) -> None:
         """Raise a ValueError unless the support lies in the kernel's domain."""
         support = self.distribution
@@ -213,6 +218,20 @@ def _check_domain(problem: Problem, earlier: ValidationInfo) -> Problem:
 
 IN_DOMAIN = AfterValidator(_check_domain)
 """For a problem: it lies in the domain of each kernel that stands before it in its section."""
+
+
+def must(demand: str, holds: Callable[[Any], Any]) -> AfterValidator:
+    """For a problem: its distribution passes a test, which `demand` words, as in "have noise"."""
+
+    def check(problem: Problem) -> Problem:
+        if not holds(problem.distribution):
+            raise ValueError(f"{problem.name} must {demand}")
+        return problem
+
+    return AfterValidator(check)
+
+
+ON_THE_LINE = must("lie on the line", lambda P: P.dimension == 1)
 
 
 class Schedule(Section):

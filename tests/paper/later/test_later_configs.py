@@ -55,7 +55,7 @@ def test_a_narrowed_config_runs(experiments, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("problem", "kernel", "message"),
     [
-        ("two-atoms", GAUSSIAN, "intervals on the line"),
+        ("two-atoms", GAUSSIAN, "no flat box or atom"),
         ("apart-1d-wide", GAUSSIAN, "must have noise"),
         ("half-noisy", {"name": "Exponential"}, "Gaussian kernel"),
         ("fading-segment", GAUSSIAN, "mixture of boxes"),

@@ -1,9 +1,14 @@
 import numpy as np
 import pytest
+from pydantic import TypeAdapter
 
 from svm_consistency.checks.parameters import Problem
 from svm_consistency.kernels import Gaussian
-from svm_consistency.paper.margins.experiments.separated import Separated, boxes_of
+from svm_consistency.paper.margins.experiments.separated import (
+    NoiseFreeProblem,
+    Separated,
+    boxes_of,
+)
 from svm_consistency.solvers import solve
 from svm_consistency.theory.boxes import points_in_boxes, unit_lattice
 from svm_consistency.theory.covers import partition
@@ -29,5 +34,6 @@ def test_full_cells_agree_with_brute_force(c_n):
 
 
 def test_noisy_problems_are_refused():
+    noisy = Problem.define("noisy", {"family": "halves", "noise": 0.1})
     with pytest.raises(ValueError, match="without noise"):
-        boxes_of(Problem.define("noisy", {"family": "halves", "noise": 0.1}))
+        TypeAdapter(NoiseFreeProblem).validate_python(noisy)

@@ -20,7 +20,7 @@ from svm_consistency.checks.parameters import (
     Schedule,
 )
 from svm_consistency.kernels import Gaussian
-from svm_consistency.paper.later.experiments.fits import Sizes, measure, scheduled_fit
+from svm_consistency.paper.later.experiments.fits import Sizes, scheduled_fit
 from svm_consistency.paper.noise.experiments.cases import Pairing
 from svm_consistency.theory.bounds import theorem12_excess_risk
 
@@ -85,10 +85,10 @@ def calibration_extremes(
                 [trap.mass * trap.sample_eta, trap.mass * (1 - trap.sample_eta)]
             )
             options = {"machine": trap.machine, "c_n": trap.cost, "weights": shares, "tol": 1e-10}
-            row = measure(problem, KERNEL, fit(KERNEL, X, y, **options))
+            row = fit(KERNEL, X, y, **options).columns(problem.distribution)
             require(
                 row["excess_loss"] is None
                 or np.isclose(row["excess_loss"], trap.excess_loss, rtol=1e-3, atol=1e-6),
                 "on two atoms the excess loss has its closed form",
             )
-            yield row | {"noise": noise, "miss": miss}
+            yield problem.columns(KERNEL) | row | {"noise": noise, "miss": miss}

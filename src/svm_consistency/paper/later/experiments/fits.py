@@ -38,16 +38,7 @@ def scheduled_fit(
             "a fit's objective is ‖w‖² plus cₙ times the losses of its machine",
         )
     setting = {"c": schedule.c, "beta": schedule.beta, "n": len(y), "c_n": c_n}
-    return result, measure(problem, kernel, result) | setting
-
-
-def measure(problem: Problem, kernel: Kernel, result: Fit) -> dict[str, Any]:
-    return {
-        "distribution": problem.name,
-        "dimension": problem.distribution.dimension,
-        "kernel": repr(kernel),
-        **result.columns(problem.distribution),
-    }
+    return result, problem.columns(kernel) | result.columns(problem.distribution) | setting
 
 
 def fading(dimension: int, exponent: float, positive_mass: float) -> Problem:

@@ -1,7 +1,7 @@
 """The share of support vectors, bracketed for the exact optimum."""
 
 from itertools import product
-from typing import Self, cast
+from typing import Annotated, Self, cast
 
 import numpy as np
 from pydantic import model_validator
@@ -9,25 +9,34 @@ from pydantic import model_validator
 from svm_consistency.checks.experiment import Rows, experiment
 from svm_consistency.checks.fitting import Fit
 from svm_consistency.checks.identities import require
-from svm_consistency.checks.parameters import SOFT_MACHINES, Count, Natural, NonEmpty, Schedule
+from svm_consistency.checks.parameters import (
+    ON_THE_LINE,
+    SOFT_MACHINES,
+    Count,
+    Natural,
+    NonEmpty,
+    Schedule,
+    must,
+)
 from svm_consistency.kernels import Gaussian
 from svm_consistency.paper.later.experiments.fits import Sizes, scheduled_fit
-from svm_consistency.paper.noise.experiments.cases import Setting
+from svm_consistency.paper.noise.experiments.cases import SOLID, Boxes, Setting
 from svm_consistency.solvers import Solution
 from svm_consistency.theory.support_vectors import count_bracket
 
 # The bracket narrows with the duality gap, and rounding sets a floor to that in proportion to n·cₙ.
 TOLERANCE_PER_COST = 2e-14
 TOLERANCES = (1e-10, 1e-6)
+NOISY = must("have noise", lambda P: P.bayes_risk > 0)
 
 
 class Intervals(Setting):
+    problem: Annotated[Boxes, ON_THE_LINE, SOLID, NOISY]
+
     @model_validator(mode="after")
-    def _can_be_counted(self) -> Self:
-        on_line = self.boxes.dimension == 1 and (self.boxes.upper > self.boxes.lower).all()
-        self.check(bool(on_line), "consist of intervals on the line")
-        self.check(self.boxes.bayes_risk > 0, "have noise")
-        self.check(isinstance(self.kernel, Gaussian), "have a Gaussian kernel")
+    def _has_a_gaussian(self) -> Self:
+        if not isinstance(self.kernel, Gaussian):
+            raise ValueError(f"{self.problem.name} must have a Gaussian kernel")
         return self
 
 

@@ -2,7 +2,7 @@
 
 import math
 from itertools import product
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo, model_validator
@@ -167,16 +167,13 @@ def hard_margin_limits(
     X, y = points[:n], labels[:n]
     hard = fit(kernel, X, y, machine="MaxMarginSVM", tol=TOLERANCE).model
     clash = fit(kernel, np.vstack([X, X[:1]]), np.append(y, -y[0]), machine="MaxMarginSVM")
-    solved = isinstance(hard, Solution)
-    geometry: dict[str, Any] = {
-        "margin": 1 / hard.norm if hard and solved else None,
-        "hull_distance": _hull_distance(kernel, X, y) if solved else None,
-        "status_with_clash": clash.status,
-    }
     require(clash.model is None, "no hyperplane separates a point from itself")
+    margin = distance = None
     if isinstance(hard, Solution):
+        margin, distance = 1 / hard.norm, _hull_distance(kernel, X, y)
         require(y * hard.decision_function(X) >= 1 - SAME_OPTIMUM, "a hard margin has no slack")
-        _require_optimal(2 / hard.norm, geometry["hull_distance"])
+        _require_optimal(2 * margin, distance)
+    geometry = {"margin": margin, "hull_distance": distance, "status_with_clash": clash.status}
     for machine, c in product(SOFT_MACHINES, costs):
         soft = fit(kernel, X, y, machine=machine, c_n=c, tol=TOLERANCE)
         difference = None

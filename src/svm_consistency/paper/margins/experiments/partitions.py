@@ -1,15 +1,20 @@
 """Lemma 13 on intervals: cells of a given diameter against balls of that radius."""
 
 import math
-from typing import Any, Self
+from typing import Annotated, Any
 
 import mpmath
 import numpy as np
-from pydantic import model_validator
 
 from svm_consistency.checks.experiment import Rows, experiment
 from svm_consistency.checks.identities import require
-from svm_consistency.checks.parameters import KernelParameter, NonEmpty, Positive, Section
+from svm_consistency.checks.parameters import (
+    ON_THE_LINE,
+    KernelParameter,
+    NonEmpty,
+    Positive,
+    Section,
+)
 from svm_consistency.kernels import Gaussian, Kernel
 from svm_consistency.paper.margins.experiments.cover_check import checked_cover
 from svm_consistency.paper.margins.experiments.separated import NoiseFreeProblem, boxes_of
@@ -21,14 +26,8 @@ LISTED = ["cells_at_least", "cells_built", "widest_cell", "widest_double_cell"]
 
 class PartitionCase(Section):
     kernel: KernelParameter
-    problem: NoiseFreeProblem
+    problem: Annotated[NoiseFreeProblem, ON_THE_LINE]
     diameters: NonEmpty[Positive]
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.problem.distribution.dimension != 1:
-            raise ValueError(f"{self.problem.name} must lie on the line")
-        return self
 
 
 @experiment(most_seconds=120)

@@ -4,7 +4,6 @@ from itertools import product
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AfterValidator
 
 from svm_consistency.checks.experiment import Rows, experiment
 from svm_consistency.checks.fitting import fit
@@ -16,8 +15,8 @@ from svm_consistency.checks.parameters import (
     Natural,
     NonEmpty,
     Positive,
-    Problem,
     Section,
+    must,
 )
 from svm_consistency.distributions import BoxMixture, Rule
 from svm_consistency.distributions.base import Classifier
@@ -31,27 +30,20 @@ TOLERANCE = 1e-10
 CLEAR_SIGN = 1e-3  # well above the error of f at that tolerance
 
 
-def _check_alternating(problem: Problem) -> Problem:
-    boxes = boxes_of(problem)
-    if not (
+def _are_stripes(boxes: BoxMixture) -> bool:
+    return bool(
         (np.diff(boxes.eta) != 0).all()
         and np.allclose(boxes.mass, boxes.mass[0], rtol=ROUNDING, atol=0)
         and (boxes.upper[:-1, 0] < boxes.lower[1:, 0]).all()
         and (np.vstack([boxes.lower, boxes.upper])[:, 1:] == boxes.lower[0, 1:]).all()
-    ):
-        raise ValueError(f"{problem.name} must be `stripes`, with gaps between them")
-    return problem
+    )
 
 
-def _check_atoms(problem: Problem) -> Problem:
-    boxes = boxes_of(problem)
-    if boxes.dimension != 1 or not boxes.is_atomic or not boxes.mass.all():
-        raise ValueError(f"{problem.name} must be `atoms` on the line, each with some mass")
-    return problem
-
-
-Alternating = Annotated[NoiseFreeProblem, AfterValidator(_check_alternating)]
-AtomsOnLine = Annotated[NoiseFreeProblem, AfterValidator(_check_atoms)]
+STRIPES = must("be `stripes`, with gaps between them", _are_stripes)
+ATOMS_ON_LINE = must(
+    "be `atoms` on the line, each with some mass",
+    lambda P: P.dimension == 1 and P.is_atomic and P.mass.all(),
+)
 
 
 class Universal(Section):
@@ -64,7 +56,7 @@ class Universal(Section):
 @experiment(most_seconds=600)
 def polynomial_risks(
     *,
-    problems: NonEmpty[Alternating],
+    problems: NonEmpty[Annotated[NoiseFreeProblem, STRIPES]],
     degrees: NonEmpty[Count],
     control: Universal,
     c: Positive,
@@ -127,9 +119,7 @@ def _risk_of_roots_in_first_gaps(boxes: BoxMixture, degree: int) -> float:
 
 @experiment()
 def linear_atoms(
-    *,
-    problems: NonEmpty[AtomsOnLine],
-    costs: NonEmpty[Positive],
+    *, problems: NonEmpty[Annotated[NoiseFreeProblem, ATOMS_ON_LINE]], costs: NonEmpty[Positive]
 ) -> Rows:
     """The linear kernel on a few atoms, with masses as weights: the limit of c_n = c/n."""
     for problem, c, machine in product(problems, sorted(set(costs)), SOFT_MACHINES):

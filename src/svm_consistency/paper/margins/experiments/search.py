@@ -8,6 +8,7 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -47,14 +48,12 @@ def worst_cases(
 ) -> Rows:
     """The tightest problem that each walk finds."""
     for name, plan in walks.items():
-        for theorem in plan.theorems:
-            for atoms in plan.atoms:
-                for c in plan.costs or [goal.c]:
-                    rng = stream(seed, "worst case", name, theorem, atoms, str(c))
-                    walk = _Walk(theorem, goal.model_copy(update={"c": c}), rng)
-                    best = walk.run(plan.shape == "star", atoms, plan.moves)
-                    labels = {"theorem": theorem, "shape": plan.shape, "moves": plan.moves}
-                    yield labels | {"at_goal": c == goal.c} | walk.describe(best)
+        for theorem, atoms, c in product(plan.theorems, plan.atoms, plan.costs or [goal.c]):
+            rng = stream(seed, "worst case", name, theorem, atoms, str(c))
+            walk = _Walk(theorem, goal.model_copy(update={"c": c}), rng)
+            best = walk.run(plan.shape == "star", atoms, plan.moves)
+            labels = {"theorem": theorem, "shape": plan.shape, "moves": plan.moves}
+            yield labels | {"at_goal": c == goal.c} | walk.describe(best)
 
 
 @dataclass(frozen=True)

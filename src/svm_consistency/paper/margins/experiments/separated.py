@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
-from pydantic import AfterValidator
 
 from svm_consistency.checks.fitting import fit
 from svm_consistency.checks.identities import require
-from svm_consistency.checks.parameters import IN_DOMAIN, NonEmpty, Problem, ProblemParameter
+from svm_consistency.checks.parameters import IN_DOMAIN, NonEmpty, Problem, ProblemParameter, must
 from svm_consistency.checks.streams import stream
 from svm_consistency.distributions import BoxMixture
 from svm_consistency.kernels import Kernel
@@ -23,25 +22,17 @@ from svm_consistency.theory.margins import Margin, least_value, population_margi
 MARGIN_TOLERANCE = 1e-3
 TEST_POINTS = 100
 
+NOISE_FREE = must(
+    "be a mixture of boxes, of two classes, without noise",
+    lambda P: isinstance(P, BoxMixture) and set(P.eta) == {0, 1},
+)
+FEW_AXES = must(f"have at most {MAX_DIMENSION} dimensions", lambda P: P.dimension <= MAX_DIMENSION)
+NoiseFreeProblem = Annotated[ProblemParameter, NOISE_FREE, FEW_AXES, IN_DOMAIN]
+Groups = NonEmpty[NonEmpty[NoiseFreeProblem]]
+
 
 def boxes_of(problem: Problem) -> BoxMixture:
-    """The problem's distribution, which must be two classes of boxes without noise."""
-    boxes = problem.distribution
-    if not isinstance(boxes, BoxMixture) or set(boxes.eta) != {0, 1}:
-        raise ValueError(
-            f"{problem.name} must be a mixture of boxes, of two classes, without noise"
-        )
-    return boxes
-
-
-def _check_boxes(problem: Problem) -> Problem:
-    if boxes_of(problem).dimension > MAX_DIMENSION:
-        raise ValueError(f"{problem.name} may have up to {MAX_DIMENSION} dimensions")
-    return problem
-
-
-NoiseFreeProblem = Annotated[ProblemParameter, AfterValidator(_check_boxes), IN_DOMAIN]
-Groups = NonEmpty[NonEmpty[NoiseFreeProblem]]
+    return cast(BoxMixture, problem.distribution)
 
 
 def margin_of(kernel: Kernel, problem: Problem) -> Margin:

@@ -12,6 +12,7 @@ from svm_consistency.checks.parameters import (
     Level,
     ProblemParameter,
     Section,
+    must,
 )
 from svm_consistency.distributions import BoxMixture
 from svm_consistency.paper.noise.experiments.cross_checks import require_printed_promise
@@ -26,45 +27,38 @@ from svm_consistency.theory.representative import label_chances
 MOST_COUNTS = 2**62  # counts are int64, so a larger n is lowered to this
 MOST_ATOMS = 8  # for the experiments that try every corner of Fₙ
 
+InDomain = Annotated[ProblemParameter, IN_DOMAIN]
+Boxes = Annotated[InDomain, must("be a mixture of boxes", lambda P: isinstance(P, BoxMixture))]
+ATOMIC = must("consist of atoms", lambda P: P.is_atomic)
+SOLID = must("have no flat box or atom", lambda P: (P.lower < P.upper).all())
+FEW = must(f"have at most {MOST_ATOMS} atoms", lambda P: len(P.mass) <= MOST_ATOMS)
+BOUNDED_NOISE = must("have a noise level below 1/2 everywhere", lambda P: noise_limits(P)[1] < 0.5)
+
 
 class Pairing(Section):
     """A problem, and a kernel on it."""
 
     kernel: KernelParameter
-    problem: Annotated[ProblemParameter, IN_DOMAIN]
+    problem: InDomain
 
     def columns(self) -> dict[str, object]:
-        return {
-            "distribution": self.problem.name,
-            "dimension": self.problem.distribution.dimension,
-            "kernel": repr(self.kernel),
-        }
+        return self.problem.columns(self.kernel)
 
 
 class Setting(Pairing):
     """The problem is a mixture of boxes."""
 
-    @model_validator(mode="after")
-    def _has_boxes(self) -> Self:
-        self.check(isinstance(self.problem.distribution, BoxMixture), "be a mixture of boxes")
-        return self
+    problem: Boxes
 
     @property
     def boxes(self) -> BoxMixture:
         return cast(BoxMixture, self.problem.distribution)
 
-    def check(self, holds: bool, demand: str) -> None:
-        if not holds:
-            raise ValueError(f"{self.problem.name} must {demand}")
-
 
 class AtomSetting(Setting):
     """On atoms a sample of any size is an array of counts, as in `theory.representative`."""
 
-    @model_validator(mode="after")
-    def _has_atoms(self) -> Self:
-        self.check(self.boxes.is_atomic, "consist of atoms")
-        return self
+    problem: Annotated[Boxes, ATOMIC]
 
     def draw(self, n: int, trials: int, rng: np.random.Generator) -> np.ndarray:
         chances = label_chances(self.boxes).ravel()
@@ -82,12 +76,8 @@ class AtomSetting(Setting):
 class Case(Setting):
     """A setting that Theorem 12 covers, with the theorem's ε."""
 
+    problem: Annotated[Boxes, BOUNDED_NOISE]
     epsilon: Level
-
-    @model_validator(mode="after")
-    def _has_bounded_noise(self) -> Self:
-        self.check(noise_limits(self.boxes)[1] < 0.5, "have a noise level below 1/2 everywhere")
-        return self
 
     def constants(self, machine: str) -> ProofConstants:
         proof = proof_constants(self.kernel, self.boxes, self.epsilon, machine)
@@ -96,6 +86,8 @@ class Case(Setting):
 
 
 class AtomCase(Case, AtomSetting):
+    problem: Annotated[Boxes, ATOMIC, BOUNDED_NOISE]
+
     @model_validator(mode="after")
     def _has_a_w_star(self) -> Self:
         for machine in BOUNDS:
@@ -104,7 +96,4 @@ class AtomCase(Case, AtomSetting):
 
 
 class FewAtoms(AtomCase):
-    @model_validator(mode="after")
-    def _has_few_atoms(self) -> Self:
-        self.check(len(self.boxes.mass) <= MOST_ATOMS, f"have at most {MOST_ATOMS} atoms")
-        return self
+    problem: Annotated[Boxes, ATOMIC, BOUNDED_NOISE, FEW]

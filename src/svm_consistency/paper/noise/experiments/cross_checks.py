@@ -9,7 +9,7 @@ from svm_consistency.checks.identities import require
 from svm_consistency.distributions import BoxMixture
 from svm_consistency.kernels import Gaussian, Kernel
 from svm_consistency.theory.bounds import Bound
-from svm_consistency.theory.noise_constants import BOUNDS, ProofConstants, noise_limits
+from svm_consistency.theory.noise_constants import ProofConstants, noise_limits
 
 CELLS_PER_BALL = {"TwoNormSVM": 1, "OneNormSVM": 4}
 COVER_RESERVE = 1.25  # a count may exceed that of the best cubic grid by this factor on each axis
@@ -21,13 +21,7 @@ def checked_bound(proof: ProofConstants, c: float) -> Bound:
     count = proof.covering_number(c)
     require_true_cover(proof.kernel, proof.distribution, proof.delta_star / c**0.5, count)
     bound = proof.bound(c)
-    _require_printed_formula(bound, proof.machine, count, proof.delta_star)
-    return bound
-
-
-def checked_formula(machine: str, count: int, delta: float) -> Bound:
-    bound = BOUNDS[machine](count, delta)
-    _require_printed_formula(bound, machine, count, delta)
+    require_printed_formula(bound, proof.machine, count, proof.delta_star)
     return bound
 
 
@@ -62,7 +56,7 @@ def require_true_cover(kernel: Kernel, boxes: BoxMixture, radius: float, count: 
         require(count <= grid, "a cover needs no more balls than a grid of inscribed cubes")
 
 
-def _require_printed_formula(bound: Bound, machine: str, count: int, delta: float) -> None:
+def require_printed_formula(bound: Bound, machine: str, count: int, delta: float) -> None:
     M = mpmath.mpf(CELLS_PER_BALL[machine] * count)
     ratios = bound.log_factor / mpmath.log(3 * M), bound.rate / (2 * (delta / M) ** 2)
     require(

@@ -2,20 +2,27 @@
 
 import math
 from itertools import product
-from typing import Annotated, Self
+from typing import Annotated
 
 import mpmath
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from svm_consistency.checks.experiment import Rows, experiment
 from svm_consistency.checks.identities import require
 from svm_consistency.checks.parameters import Count, Natural, NonEmpty, Number, Positive
 from svm_consistency.checks.streams import stream
 from svm_consistency.kernels import Gaussian, WeakFourier
-from svm_consistency.paper.noise.experiments.cases import MOST_COUNTS, AtomCase, Case
+from svm_consistency.paper.noise.experiments.cases import (
+    BOUNDED_NOISE,
+    MOST_COUNTS,
+    SOLID,
+    AtomCase,
+    Boxes,
+    Case,
+)
 from svm_consistency.paper.noise.experiments.cross_checks import (
     checked_bound,
-    checked_formula,
+    require_printed_formula,
     require_true_cover,
 )
 from svm_consistency.theory import bounds
@@ -30,10 +37,7 @@ EXPONENT_TOLERANCE = 0.01
 
 
 class SolidCase(Case):
-    @model_validator(mode="after")
-    def _has_volume(self) -> Self:
-        self.check(bool((self.boxes.lower < self.boxes.upper).all()), "have no flat box or atom")
-        return self
+    problem: Annotated[Boxes, BOUNDED_NOISE, SOLID]
 
 
 @experiment()
@@ -94,7 +98,8 @@ def rate_terms(
             N = covering_number(case.kernel, *support, radius)
             require_true_cover(case.kernel, case.boxes, radius, N)
             for machine in BOUNDS:
-                bound = checked_formula(machine, N, delta)
+                bound = BOUNDS[machine](N, delta)
+                require_printed_formula(bound, machine, N, delta)
                 yield case.columns() | {
                     "machine": machine,
                     "alpha": alpha,

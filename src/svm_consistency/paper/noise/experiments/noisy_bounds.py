@@ -44,10 +44,8 @@ def noisy_atoms(
             bound = checked_bound(proof, max(c, proof.c_star))
             n = min(n_factor * bound.sample_size(failure), MOST_COUNTS)
             samples = case.draw(n, trials, stream(seed, case.problem.name, n))
-            fits, tried = (
-                (case.fit(counts, machine, c / n) for counts in samples),
-                Trials(case.boxes),
-            )
+            fits = (case.fit(counts, machine, c / n) for counts in samples)
+            tried = Trials(case.boxes)
             excess = [tried.excess_risk(f) for f in fits if f.model is not None]
             yield case.columns() | {
                 "machine": machine,

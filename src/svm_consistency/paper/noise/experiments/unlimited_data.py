@@ -10,10 +10,10 @@ from pydantic import Field, model_validator
 from svm_consistency.checks.experiment import Rows, experiment
 from svm_consistency.checks.fitting import Fit, fit, loss_columns
 from svm_consistency.checks.identities import require
-from svm_consistency.checks.parameters import Count, Positive
+from svm_consistency.checks.parameters import ON_THE_LINE, Count, Positive
 from svm_consistency.distributions import Rule
 from svm_consistency.kernels import Gaussian
-from svm_consistency.paper.noise.experiments.cases import Setting
+from svm_consistency.paper.noise.experiments.cases import SOLID, Boxes, Setting
 from svm_consistency.theory.noise_constants import BOUNDS
 from svm_consistency.theory.population_fit import PopulationFit
 
@@ -23,10 +23,7 @@ PROBES = 2001  # on each interval
 
 
 class LineSetting(Setting):
-    @model_validator(mode="after")
-    def _lies_on_the_line(self) -> Self:
-        self.check(self.boxes.dimension == 1, "lie on the line")
-        return self
+    problem: Annotated[Boxes, ON_THE_LINE]
 
     def fit_expectation(self, machine: str, cost: float, cells: int) -> Fit:
         """The expectation is the midpoint rule on `cells` cells an interval."""
@@ -38,9 +35,10 @@ class LineSetting(Setting):
 
 
 class GaussianSetting(LineSetting):
+    problem: Annotated[Boxes, ON_THE_LINE, SOLID]
+
     @model_validator(mode="after")
     def _has_few_features(self) -> Self:
-        self.check(bool((self.boxes.lower < self.boxes.upper).all()), "have no atom")
         length = self.boxes.upper.max() - self.boxes.lower.min()
         if not isinstance(self.kernel, Gaussian) or self.kernel.sigma * length > WIDEST:
             raise ValueError(f"the kernel must be a Gaussian with sigma up to {WIDEST / length:g}")

@@ -4,7 +4,7 @@ from itertools import product
 from typing import Annotated
 
 import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from svm_consistency.checks.experiment import Rows, experiment
 from svm_consistency.checks.fitting import fit
@@ -36,10 +36,7 @@ def striped(edges: list[float], noise: float) -> BoxMixture:
 def tour_learning(
     *,
     edges: Ends,
-    kernels: Annotated[
-        Kernels,
-        AfterValidator(lambda kernels, earlier: defined_on(earlier.data.get("edges"), kernels)),
-    ],
+    kernels: Annotated[Kernels, defined_on("edges")],
     noises: Stops[Annotated[Number, Field(ge=0, lt=0.5)]],
     c: Positive,
     betas: Stops[Beta],
@@ -53,9 +50,9 @@ def tour_learning(
     exponents = [round(covering_exponent(k, [edges[:1]], [edges[-1:]]), 1) for k in kernels]
     clean = striped(edges, 0.0)
     X, classes = clean.sample(sizes[-1], stream(seed, "tour", "points"))
-    luck = stream(seed, "tour", "flips").random(len(X))
+    draws = stream(seed, "tour", "flips").random(len(X))
     for noise in noises:
-        y, P = np.where(luck < noise, -classes, classes), striped(edges, noise)
+        y, P = np.where(draws < noise, -classes, classes), striped(edges, noise)
         yield {"topic": "sample", "noise": noise, "x": cell(X[:, 0]), "y": cell(y)}
         for (kernel, exponent), beta, n in product(
             zip(kernels, exponents, strict=True), betas, sizes

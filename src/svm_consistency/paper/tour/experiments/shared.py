@@ -1,12 +1,11 @@
 """What the tour's experiments share: lists for sliders, and a drawing as one cell of a table."""
 
 import json
-from collections.abc import Sequence
 from typing import Annotated, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from svm_consistency.checks.parameters import PAPERS_KERNELS, KernelParameter, Number
 from svm_consistency.kernels import Kernel, Polynomial
@@ -45,11 +44,15 @@ def _rising(ends: list[float]) -> list[float]:
 Ends = Annotated[list[Number], Field(min_length=2), AfterValidator(_rising)]
 
 
-def defined_on(ends: Sequence[float] | None, kernels: list[Kernel]) -> list[Kernel]:
-    """Raises a ValueError unless the interval lies in each kernel's domain."""
-    for kernel in kernels if ends else []:
-        kernel.check_domain(np.reshape(ends or [], (-1, 1)))
-    return kernels
+def defined_on(key: str) -> AfterValidator:
+    """For kernels: each one's domain holds the `Ends` that stand before them under this key."""
+
+    def check(kernels: list[Kernel], earlier: ValidationInfo) -> list[Kernel]:
+        for kernel in kernels if key in earlier.data else []:
+            kernel.check_domain(np.reshape(earlier.data[key], (-1, 1)))
+        return kernels
+
+    return AfterValidator(check)
 
 
 def kernel_columns(kernel: Kernel) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from svm_consistency.checks.experiment import Rows, experiment
 from svm_consistency.checks.parameters import Positive
@@ -26,10 +26,7 @@ GRID = 201
 def tour_steps(
     *,
     interval: Annotated[Ends, Field(max_length=2)],
-    kernels: Annotated[
-        Kernels,
-        AfterValidator(lambda kernels, earlier: defined_on(earlier.data.get("interval"), kernels)),
-    ],
+    kernels: Annotated[Kernels, defined_on("interval")],
     radii: Stops[Annotated[Positive, Field(ge=0.01, le=1e6)]],
     points: FitPoints,
 ) -> Rows:
