@@ -72,17 +72,17 @@ def _rounded_towards(direction: str, value: float, digits: int) -> str:
     return number(float(bound), digits)
 
 
-def _two_digits(value: float) -> float:
-    """For a ratio of sample sizes that are known to tens of per cent."""
-    return float(f"{value:.2g}")
+def significant(value: float, digits: int = 2) -> float:
+    """Two digits suit a ratio of sample sizes that are known to tens of per cent."""
+    return float(f"{value:.{digits}g}")
 
 
 def rounded(value: float) -> str:
-    return number(_two_digits(value))
+    return number(significant(value))
 
 
 def extent(values: Iterable[float]) -> str:
-    return span(list(map(_two_digits, values)))
+    return span(list(map(significant, values)))
 
 
 def listed(items: Iterable[object]) -> str:

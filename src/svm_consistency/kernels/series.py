@@ -38,16 +38,10 @@ class _Series:
 
     @property
     def terms(self) -> Coefficients:
-        known = vars(self).get("_terms")
-        if known is None or known[0] != repr(self.sequence):
-            known = self._terms = (repr(self.sequence), read_coefficients(self.sequence))
-        return known[1]
+        return read_coefficients(self.sequence)
 
     def coefficients(self, count: int) -> np.ndarray:
         return self.terms.first(count)
-
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_terms"}
 
 
 class _PowerSeries(NamedTuple):

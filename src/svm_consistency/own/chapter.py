@@ -217,7 +217,7 @@ def _show_theorems(results: Results, theorems: pd.DataFrame, fits: pd.DataFrame,
         ("No sample size", theorems, "not_computed"),
     ]
     lines = [
-        f"- **{heading}:** {_names(group)}, because {plain(reason)}."
+        f"- **{heading}:** {', '.join(group['theorem'].unique())}, because {plain(reason)}."
         for heading, rows, column in notes
         for reason, group in rows.groupby(column, sort=False)
     ]
@@ -394,7 +394,3 @@ def _first_success(theorem: Any, fits: pd.DataFrame) -> float | None:
 
 def _or_blank(value: float | None) -> str:
     return "" if pd.isna(value) else number(value)
-
-
-def _names(theorems: pd.DataFrame) -> str:
-    return ", ".join(dict.fromkeys(theorems["theorem"]))

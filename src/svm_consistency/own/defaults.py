@@ -1,4 +1,7 @@
-"""What an own item gets where its entry says nothing."""
+"""What an own item gets where its entry says nothing.
+
+A default enters a digest, so it is rounded: its last digits must not differ between machines.
+"""
 
 import math
 from collections.abc import Iterator
@@ -9,6 +12,7 @@ import numpy as np
 
 from svm_consistency.checks.parameters import Problem, Schedule
 from svm_consistency.checks.streams import stream
+from svm_consistency.checks.wording import significant
 from svm_consistency.distributions import Distribution
 from svm_consistency.kernels import Gaussian, Kernel
 from svm_consistency.own.distributions import support, support_exponent
@@ -27,7 +31,7 @@ def kernel_cube(kernel: Kernel, item: KernelItem) -> Cube:
         if item.low >= item.high:
             raise ValueError(f"`low` must be below `high`, but is {item.low} to its {item.high}")
         return Cube(low=item.low, high=item.high, dimension=item.dimension)
-    halves = [_rounded(0.9 * 0.7**step / math.sqrt(item.dimension), 1) for step in range(30)]
+    halves = [significant(0.9 * 0.7**step / math.sqrt(item.dimension), 1) for step in range(30)]
     for low, high in [(-1, 1), (0, 6), *((-half, half) for half in halves)]:
         cube = Cube(low=low, high=high, dimension=item.dimension)
         with suppress(ValueError):
@@ -84,7 +88,7 @@ def gaussian_for(distribution: Distribution) -> Gaussian:
     # Theorem 12's w* must climb across the gap, which float64 allows only to a narrow kernel.
     if boxes and boxes.noisy_mass and boxes.class_distance * sigma >= 0.5:
         sigma = max(sigma, 2.5 / boxes.class_distance)
-    return Gaussian(_rounded(sigma, 2))
+    return Gaussian(significant(sigma, 2))
 
 
 def schedules_for(kernel: Kernel, points: np.ndarray, exponent: float | None) -> list[Schedule]:
@@ -92,22 +96,17 @@ def schedules_for(kernel: Kernel, points: np.ndarray, exponent: float | None) ->
     power = -round(math.log10(spread(kernel, points[:200]) or 1))
     alpha = points.shape[1] if exponent is None else max(exponent, 1)
     return [
-        Schedule(c=10 ** (power + 2), beta=_rounded(0.5 / alpha, 2)),
+        Schedule(c=10 ** (power + 2), beta=significant(0.5 / alpha, 2)),
         Schedule(c=10 ** (power + 1)),
     ]
 
 
 def beta_for(features: int) -> float:
     """Near the largest β that Corollaries 17 and 23 admit."""
-    return _rounded(0.9 / features, 2)
+    return significant(0.9 / features, 2)
 
 
 def sizes_up_to(training_rows: int) -> list[int]:
     largest = min(training_rows, MOST_TRAINING_ROWS)
     steps = (10, 30, 100, 300, 1000, 3000, 10_000)
     return [n for n in steps if largest / 1000 <= n < largest / 1.5] + [largest]
-
-
-def _rounded(value: float, digits: int) -> float:
-    """A default enters a digest, so its last digits must not differ between machines."""
-    return float(f"{value:.{digits}g}")

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -43,20 +43,22 @@ Sizes = Annotated[
     Field(min_length=1, max_length=100),
     AfterValidator(lambda sizes: sorted(set(sizes))),
 ]
+Item = TypeVar("Item")
+Some = Annotated[list[Item], BeforeValidator(as_list)]
+"""A list, for which one item may stand."""
+Kernels = Annotated[Some[Any], Field(max_length=MOST_KERNELS)]
 Seeds = Annotated[Count, Field(le=MOST_SEEDS)]
 
 
 class Studied(Section):
     """What kernels and distributions share: learning curves, and perhaps a user's code."""
 
-    schedules: Annotated[list[Schedule], BeforeValidator(as_list)] = Field(default_factory=list)
+    schedules: Some[Schedule] = Field(default_factory=list)
     sizes: Sizes = Field(default_factory=lambda: [3, 10, 30, 100, 300, 1000, 3000])
     seeds: Seeds = 5
     object: Text | None = None
     arguments: dict[str, Any] | None = None
-    reads: Annotated[list[Annotated[Text, AfterValidator(_existing)]], BeforeValidator(as_list)] = (
-        Field(default_factory=list)
-    )
+    reads: Some[Annotated[Text, AfterValidator(_existing)]] = Field(default_factory=list)
 
     def files(self) -> list[Path]:
         """The user's code and what it reads, on which the results depend."""
@@ -78,22 +80,16 @@ class KernelItem(Studied):
 class DistributionItem(Studied):
     family: Text | None = None
     kernel: Any = None
-    kernels: Annotated[list[Any], BeforeValidator(as_list), Field(max_length=MOST_KERNELS)] = Field(
-        default_factory=list
-    )
+    kernels: Kernels = Field(default_factory=list)
     epsilon: Level = 0.05
     failure: Level = 0.05
 
 
 class DatasetItem(Source):
-    kernels: Annotated[list[Any], BeforeValidator(as_list), Field(max_length=MOST_KERNELS)] = Field(
-        default_factory=list
-    )
+    kernels: Kernels = Field(default_factory=list)
     sigma: Positive | None = None
     c: Positive | None = None
-    beta: Annotated[list[Beta], BeforeValidator(as_list), Field(max_length=10)] = Field(
-        default_factory=list
-    )
+    beta: Annotated[Some[Beta], Field(max_length=10)] = Field(default_factory=list)
     sizes: Sizes | None = None
     seeds: Seeds = 3
 

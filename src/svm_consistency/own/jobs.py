@@ -9,6 +9,7 @@ from svm_consistency.checks.parameters import (
     KERNELS,
     NAMED_KERNELS,
     SOFT_MACHINES,
+    Machine,
     Problem,
     Schedule,
     build,
@@ -23,29 +24,14 @@ from svm_consistency.kernels.custom import universality
 from svm_consistency.kernels.imported import ImportedKernel
 from svm_consistency.own import defaults
 from svm_consistency.own.best import saved_files
-from svm_consistency.own.dataset_jobs import dataset_jobs
-from svm_consistency.own.distributions import (
-    own_distributions,
-    support,
-)
+from svm_consistency.own.dataset_jobs import OwnKernels, dataset_jobs
+from svm_consistency.own.distributions import own_distributions, support
 from svm_consistency.own.fingerprints import fingerprint
-from svm_consistency.own.items import (
-    DistributionItem,
-    KernelItem,
-    Studied,
-    read_distribution,
-    read_kernel,
-)
+from svm_consistency.own.items import KernelItem, Studied, read_distribution, read_kernel
 from svm_consistency.own.kernels import own_approximation, own_kernels
 from svm_consistency.own.theorems import own_theorems
 
 SEEDS_IN_A_JOB = 5
-
-
-@dataclass(frozen=True)
-class OwnKernel:
-    item: KernelItem
-    kernel: Kernel
 
 
 @dataclass(frozen=True)
@@ -86,15 +72,15 @@ def own_items(settings: Settings) -> list[OwnItem]:
     for name, entry in settings.kernels.items():
         item, definition = read_kernel(name, entry)
         with at_key("kernels", name):
-            kernels[name] = OwnKernel(item, _unwrapped(build(definition, "name", KERNELS)))
-            add("kernel", name, _kernel_parts(name, kernels[name], settings.seed))
+            kernel = _unwrapped(build(definition, "name", KERNELS))
+            kernels[name] = kernel, item.files()
+            add("kernel", name, _kernel_parts(name, kernel, item, settings.seed))
     for name, entry in settings.distributions.items():
         with at_key("distributions", name):
             add("distribution", name, _distribution_parts(name, entry, kernels, settings))
-    known = {name: (own.kernel, own.item.files()) for name, own in kernels.items()}
     for name, entry in settings.datasets.items():
         with at_key("datasets", name):
-            parts, best = dataset_jobs(name, entry, known, settings.seed)
+            parts, best = dataset_jobs(name, entry, kernels, settings.seed)
             items.append(OwnItem("dataset", name, parts, best, saved_files(name)))
     return items
 
@@ -106,30 +92,29 @@ def _unwrapped(kernel: Kernel) -> Kernel:
     return kernel
 
 
-def _kernel_parts(name: str, own: OwnKernel, seed: int) -> Iterator[Part]:
-    kernel, files = own.kernel, own.item.files()
+def _kernel_parts(name: str, kernel: Kernel, item: KernelItem, seed: int) -> Iterator[Part]:
     universality(kernel)  # refuses a negative coefficient
-    cube = defaults.kernel_cube(kernel, own.item)
+    cube = defaults.kernel_cube(kernel, item)
     problem = Problem.define("three-slabs", defaults.three_slabs(cube))
     with defaults.tried_on(cube):
-        schedules = _screen(kernel, problem, own.item, seed)
+        schedules = _screen(kernel, problem, item, seed)
     arguments = {"kernel": kernel, "cube": cube}
-    uses = _users_code(files, kernel, problem)
+    uses = _users_code(item.files(), kernel, problem)
     yield from experiment_parts(own_kernels, arguments | {"seed": seed}, uses)
     yield from experiment_parts(own_approximation, arguments, uses)
-    if not own.item.curves:
-        return
-    curve = Curve(
-        problems=[problem], kernels=[kernel], machines=SOFT_MACHINES, schedules=schedules, grids=[]
-    )
-    yield from _curve_parts(f"kernels/{name}", curve, own.item, seed, uses)
+    if item.curves:
+        curve = _curve(problem, kernel, SOFT_MACHINES, schedules)
+        yield from curve_parts(f"kernels/{name}", curve, _grids(item), seed, uses)
 
 
 def _distribution_parts(
-    name: str, entry: Any, kernels: Mapping[str, OwnKernel], settings: Settings
+    name: str, entry: Any, kernels: OwnKernels, settings: Settings
 ) -> Iterator[Part]:
     item, definition = read_distribution(name, entry, settings.shared)
     problem, seed, seen = Problem.define(name, definition), settings.seed, set()
+    boxes = support(problem.distribution)
+    apart = boxes and not boxes.noisy_mass and boxes.class_distance > 0
+    machines: list[Machine] = [*SOFT_MACHINES, "MaxMarginSVM"] if apart else SOFT_MACHINES
     for given in item.kernels or [item.kernel]:
         with at_key("distributions", name, "kernels" if item.kernels else "kernel"):
             kernel, label, files = _chosen_kernel(given, kernels, problem)
@@ -137,51 +122,33 @@ def _distribution_parts(
                 raise ValueError(f"{kernel!r} is listed twice; remove one")
             seen.add(repr(kernel))
             schedules = _screen(kernel, problem, item, seed)
-        uses = _users_code(item.files() + files, kernel, problem)
+        uses = _users_code([*item.files(), *files], kernel, problem)
         arguments = {"problem": problem, "kernel": kernel}
         for part in experiment_parts(own_distributions, arguments, uses):
             yield Part(part.table, part.job, {"distribution": name, "kernel_name": label})
-        yield from _learning_parts(problem, kernel, schedules, item, seed, uses)
+        levels = {"schedules": schedules, "epsilon": item.epsilon, "failure": item.failure}
+        yield from experiment_parts(own_theorems, arguments | levels, uses)
+        curve = _curve(problem, kernel, machines, schedules)
+        yield from curve_parts(f"distributions/{name}", curve, _grids(item), seed, uses)
 
 
 def _chosen_kernel(
-    given: Any, kernels: Mapping[str, OwnKernel], problem: Problem
-) -> tuple[Kernel, str, list[Path]]:
+    given: Any, kernels: OwnKernels, problem: Problem
+) -> tuple[Kernel, str, Sequence[Path]]:
     """The kernel, its name in the report, and the user's files that it depends on."""
     if given is None:
         kernel: Kernel = defaults.gaussian_for(problem.distribution)
     elif isinstance(given, Mapping):
         kernel = build(given, "name", NAMED_KERNELS)
-    elif own := kernels.get(str(given)):
-        return own.kernel, str(given), own.item.files()
+    elif str(given) in kernels:
+        kernel, files = kernels[str(given)]
+        return kernel, str(given), files
     else:
         known = suggestion(given, kernels) if kernels else "there is none"
         raise ValueError(
             "should be like {name: Gaussian, sigma: 3}, or name an entry of `kernels`; " + known
         )
     return kernel, repr(kernel), []
-
-
-def _learning_parts(
-    problem: Problem,
-    kernel: Kernel,
-    schedules: list[Schedule],
-    item: DistributionItem,
-    seed: int,
-    uses: Uses,
-) -> Iterator[Part]:
-    levels = {"schedules": schedules, "epsilon": item.epsilon, "failure": item.failure}
-    yield from experiment_parts(own_theorems, {"problem": problem, "kernel": kernel} | levels, uses)
-    boxes = support(problem.distribution)
-    apart = boxes and not boxes.noisy_mass and boxes.class_distance > 0
-    curve = Curve(
-        problems=[problem],
-        kernels=[kernel],
-        machines=[*SOFT_MACHINES, "MaxMarginSVM"] if apart else SOFT_MACHINES,
-        schedules=schedules,
-        grids=[],
-    )
-    yield from _curve_parts(f"distributions/{problem.name}", curve, item, seed, uses)
 
 
 def _users_code(files: Sequence[Path], kernel: Kernel, problem: Problem) -> Uses:
@@ -200,10 +167,17 @@ def _screen(kernel: Kernel, problem: Problem, item: Studied, seed: int) -> list[
     return item.schedules
 
 
-def _curve_parts(name: str, curve: Curve, item: Studied, seed: int, uses: Uses) -> Iterator[Part]:
+def _curve(
+    problem: Problem, kernel: Kernel, machines: list[Machine], schedules: list[Schedule]
+) -> Curve:
+    return Curve(
+        problems=[problem], kernels=[kernel], machines=machines, schedules=schedules, grids=["own"]
+    )
+
+
+def _grids(item: Studied) -> dict[str, Grid]:
     block = min(item.seeds, SEEDS_IN_A_JOB, MOST_POINTS_IN_A_BLOCK // max(item.sizes))
-    grids = {"own": Grid(sizes=item.sizes, seeds=item.seeds, block=block)}
-    return curve_parts(name, curve.model_copy(update={"grids": list(grids)}), grids, seed, uses)
+    return {"own": Grid(sizes=item.sizes, seeds=item.seeds, block=block)}
 
 
 def _named(part: Part, kind: str, name: str) -> Part:

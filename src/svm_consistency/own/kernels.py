@@ -9,16 +9,12 @@ from svm_consistency.checks.experiment import Rows, experiment
 from svm_consistency.checks.parameters import Count, KernelParameter, Natural, Number, Section
 from svm_consistency.checks.streams import stream
 from svm_consistency.kernels.custom import FourierSeries
+from svm_consistency.theory.boxes import MAX_DIMENSION
 from svm_consistency.theory.cube_targets import cube_curve
-from svm_consistency.theory.screening import (
-    MOST_DIMENSIONS,
-    box_exponent,
-    gram_tests,
-    universality_on,
-)
+from svm_consistency.theory.screening import box_exponent, gram_tests, universality_on
 from svm_consistency.theory.targets import TARGETS, target_curve
 
-Dimension = Annotated[Count, Field(le=MOST_DIMENSIONS)]
+Dimension = Annotated[Count, Field(le=MAX_DIMENSION)]
 
 
 class Cube(Section):
@@ -32,14 +28,11 @@ class Cube(Section):
     def corners(self) -> tuple[np.ndarray, np.ndarray]:
         return np.full(self.dimension, self.low), np.full(self.dimension, self.high)
 
-    def points(self, rng: np.random.Generator) -> np.ndarray:
-        return rng.uniform(self.low, self.high, (500, self.dimension))
-
 
 @experiment()
 def own_kernels(*, kernel: KernelParameter, cube: Cube, seed: Natural) -> Rows:
     rng = stream(seed, "definiteness")
-    tests = list(gram_tests(kernel, cube.points(rng), rng))
+    tests = list(gram_tests(kernel, rng.uniform(cube.low, cube.high, (500, cube.dimension)), rng))
     exponent = box_exponent(kernel, *cube.corners)
     known = universality_on(kernel, *cube.corners)
     yield {

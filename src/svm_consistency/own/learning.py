@@ -115,7 +115,8 @@ def _curve(
                 status = status_of(model.duality_gap_)
             else:
                 model = clone(classifier).fit(X[:n], y[:n])
-                status = CERTIFIED if _is_certified(model) else "fitted"
+                if not isinstance(getattr(model, "solution_", None), Solution):
+                    status = "fitted"
             excess, error = P.excess_risk(model)
         except NotSeparableError:
             status = "not separable"
@@ -125,10 +126,6 @@ def _curve(
         setting = {"model": key, "n": n, "seed": replicate}
         rows.append(setting | risks | {"bayes_risk": P.bayes_risk, "status": status})
     return rows
-
-
-def _is_certified(model: Any) -> bool:
-    return isinstance(getattr(model, "solution_", None), Solution)
 
 
 def _shown(curves: Iterable[Any], count: int) -> Iterator[Any]:

@@ -148,12 +148,9 @@ def _margin_theorems(
 
     @cache
     def margin_and_cover() -> tuple[float, int]:
-        if curved:
-            B, tol = curved, 0.05  # the boxes have cost more of the margin than that already
-        else:
-            exact = _boxes(P)
-            B, tol = Enclosure(exact.lower, exact.upper, np.where(exact.eta > 0.5, 1, -1)), 1e-3
-        margin = population_margin(kernel, *B, tol)
+        # An enclosure has cost more of the margin already than the wider tolerance does.
+        B, tol = (curved, 0.05) if curved else (_boxes(P), 1e-3)
+        margin = population_margin(kernel, B.lower, B.upper, B.labels, tol)
         if margin.lower <= 0:
             raise ValueError(f"the margin could only be placed between 0 and {margin.upper:.3g}")
         lower, upper = map(np.atleast_2d, P.bounding_box) if curved else (B.lower, B.upper)
@@ -175,11 +172,8 @@ def _margin_theorems(
         return Theorem(name, machine, hypotheses, "risk ≤ ε", partial(constants, bound), schedule)
 
     for schedule in [each for each in schedules if each.beta == 1] or [Schedule(c=1)]:
-        for name, machine, bound in (
-            ("Theorem 18", TWO, bounds.theorem18_bound),
-            ("Theorem 24", ONE, bounds.theorem24_bound),
-        ):
-            fixed = partial(bound, c=schedule.c, epsilon=epsilon)
+        for name, machine in (("Theorem 18", TWO), ("Theorem 24", ONE)):
+            fixed = partial(bounds.margin_bound, machine, c=schedule.c, epsilon=epsilon)
             yield theorem(name, machine, fixed, schedule=schedule)
         yield Theorem("Theorem 19", TWO, common, "risk 0, as n → ∞", schedule=schedule)
     yield theorem("Theorem 25", HARD, lambda cover, _: bounds.theorem25_bound(cover, epsilon))

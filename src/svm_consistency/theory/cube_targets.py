@@ -9,6 +9,7 @@ import itertools
 import numpy as np
 
 from svm_consistency.theory.approximation import Curve, Function, GramFunction, approximation_curve
+from svm_consistency.theory.targets import cone
 
 FIT_POINTS, CHECK_POINTS = 200, 3000
 GAP = 0.2  # the step's points keep this far from its jumps, as on the line
@@ -18,16 +19,11 @@ def _wave(U: np.ndarray) -> np.ndarray:
     return np.sin(U[:, 0] + 2 * np.mean(U[:, :-1] * U[:, 1:], axis=1))
 
 
-def _cone(U: np.ndarray) -> np.ndarray:
-    tip = np.linspace(0.3, -0.2, U.shape[1])
-    return np.linalg.norm(U - tip, axis=1) / np.linalg.norm(1 + np.abs(tip))
-
-
 def _step(U: np.ndarray) -> np.ndarray:
     return np.sign(U).prod(axis=1)
 
 
-CUBE_TARGETS: dict[str, Function] = {"smooth": _wave, "kinked": _cone, "step": _step}
+CUBE_TARGETS: dict[str, Function] = {"smooth": _wave, "kinked": cone, "step": _step}
 
 
 def cube_curve(

@@ -30,13 +30,10 @@ class ProofConstants:
     norm: float  # of w*
     c_star: float
 
-    def radius(self, c: float) -> float:
-        return self.delta_star / math.sqrt(c)
-
     def covering_number(self, c: float) -> int:
         """N(δ*/√c) of the support, which is taken as the space X."""
         support = self.distribution.lower, self.distribution.upper
-        return covering_number(self.kernel, *support, self.radius(c))
+        return covering_number(self.kernel, *support, self.delta_star / math.sqrt(c))
 
     def bound(self, c: float) -> bounds.Bound:
         return BOUNDS[self.machine](self.covering_number(c), self.delta_star)

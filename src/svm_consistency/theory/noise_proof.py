@@ -4,7 +4,6 @@ Objectives are divided by c. A sample is given by its `shares`: its counts over 
 `representative`. `wrong` marks the proof's set E, where a function differs from the Bayes rule.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -33,33 +32,28 @@ def least_squared_slacks(shares: np.ndarray, wrong: np.ndarray) -> float:
     return squared_slacks(shares, np.where(wrong, best.clip(max=0), best.clip(min=0))).sum()
 
 
-@dataclass(frozen=True)
 class Estimates:
-    proof: ProofConstants
-    c: float
-    delta: float
-    cells: int  # M
+    """For this c and δ, with M = `cells`."""
+
+    def __init__(self, proof: ProofConstants, c: float, delta: float, cells: int) -> None:
+        self.proof, self.c, self.delta, self.cells = proof, c, delta, cells
+        self.atoms = proof.distribution
+        self.q_star, self.p_star = noise_limits(self.atoms)
 
     def comparison(self, shares: np.ndarray) -> float:
         """The objective of w* with the slacks ξ* that the proof gives it."""
-        _, p_star = noise_limits(self.proof.distribution)
-        slacks = np.array([2 * p_star + self.proof.delta_star, 2 - 2 * p_star])
-        return (
-            self.proof.norm**2 / self.c
-            + (shares[self.proof.distribution.is_noisy] @ slacks**2).sum()
-        )
+        slacks = np.array([2 * self.p_star + self.proof.delta_star, 2 - 2 * self.p_star])
+        return self.proof.norm**2 / self.c + (shares[self.atoms.is_noisy] @ slacks**2).sum()
 
     def from_above(self) -> tuple[float, float]:
         """The right side of (4): its main term, and its term in δ."""
-        q_star, p_star = noise_limits(self.proof.distribution)
-        noise = 4 * p_star * (1 - p_star) * self.proof.distribution.noisy_mass
-        return self.proof.norm**2 / self.c + noise, 27 * self.delta / q_star
+        noise = 4 * self.p_star * (1 - self.p_star) * self.atoms.noisy_mass
+        return self.proof.norm**2 / self.c + noise, 27 * self.delta / self.q_star
 
     def from_below(self, wrong: np.ndarray) -> tuple[float, float]:
         """What (5) to (7) add up to: a main term, and the term in δ that is taken from it."""
-        q_star, _ = noise_limits(self.proof.distribution)
-        noise = 4 * q_star * (1 - q_star) * self.proof.distribution.noisy_mass
-        return self._price(wrong) + noise, 10 * self.delta / q_star
+        noise = 4 * self.q_star * (1 - self.q_star) * self.atoms.noisy_mass
+        return self._price(wrong) + noise, 10 * self.delta / self.q_star
 
     def inequalities(
         self, shares: np.ndarray, margins: np.ndarray, norm: float, wrong: np.ndarray
@@ -68,8 +62,7 @@ class Estimates:
 
         (8) is taken in its first form, with c, which implies the second, with c*.
         """
-        atoms, delta, noisy = self.proof.distribution, self.delta, self.proof.distribution.is_noisy
-        q_star, _ = noise_limits(atoms)
+        atoms, delta, q_star, noisy = self.atoms, self.delta, self.q_star, self.atoms.is_noisy
         slacks = squared_slacks(shares, margins)
         watched = Representative(atoms, delta / self.cells).watched
 
@@ -94,13 +87,11 @@ class Estimates:
 
     def excess_risk(self) -> float:
         """The largest excess risk that the second form of (8) leaves possible."""
-        q_star, p_star = noise_limits(self.proof.distribution)
-        spread = 4 * (p_star - q_star) * self.proof.distribution.noisy_mass
-        price = self.proof.norm**2 / self.proof.c_star + spread + 37 * self.delta / q_star
-        return price / (1 - 2 * q_star)
+        spread = 4 * (self.p_star - self.q_star) * self.atoms.noisy_mass
+        price = self.proof.norm**2 / self.proof.c_star + spread + 37 * self.delta / self.q_star
+        return price / (1 - 2 * self.q_star)
 
     def _price(self, wrong: np.ndarray) -> float:
         """P(E⁰) + (1 − 2q*)² P(E⁺): the least that being wrong adds to the squared slacks."""
-        q_star, _ = noise_limits(self.proof.distribution)
-        weights = np.where(self.proof.distribution.is_noisy, (1 - 2 * q_star) ** 2, 1)
-        return float((weights * self.proof.distribution.mass)[wrong].sum())
+        weights = np.where(self.atoms.is_noisy, (1 - 2 * self.q_star) ** 2, 1)
+        return float((weights * self.atoms.mass)[wrong].sum())

@@ -6,12 +6,12 @@ import numpy as np
 
 from svm_consistency.kernels import Gaussian, InverseMultiquadric, Kernel, Matern
 from svm_consistency.kernels.criteria import Universality, universality
+from svm_consistency.theory.boxes import MAX_DIMENSION
 from svm_consistency.theory.covers import covering_exponent
 from svm_consistency.theory.degeneracy import evidence_against, telling_axes
 from svm_consistency.theory.resolution import resolution
 from svm_consistency.theory.spectra import Definiteness, definiteness
 
-MOST_DIMENSIONS = 8  # covers visit every corner of a box
 _SET_SIZES = (1, 2, 3, 4, 8, 32, 128)
 _SHRINKAGES = (1, 1, 1, 0.3, 0.1, 0.03, 0.01)
 _STEPS = (3e-4, 1e-4)  # short, yet long enough for a d_k that is found by subtraction
@@ -79,7 +79,7 @@ def box_exponent(kernel: Kernel, lower: np.ndarray, upper: np.ndarray) -> float 
     """The covering exponent of one box to two decimals, or None if it cannot be measured."""
     if np.array_equal(lower, upper):
         return 0.0
-    if len(lower) > MOST_DIMENSIONS:
+    if len(lower) > MAX_DIMENSION:
         # At short range their d_k goes like the Euclidean distance, or like its power ν < 1.
         power = min(kernel.nu, 1) if isinstance(kernel, Matern) else 1
         is_known = isinstance(kernel, Gaussian | Matern | InverseMultiquadric)

@@ -83,17 +83,19 @@ def target_curve(
     )
 
 
-CONE_TIP = np.array([0.3, -0.2])
+CONE_TIP = 0.3, -0.2
 
 
-def _cone(X: np.ndarray) -> np.ndarray:
-    return np.linalg.norm(X - CONE_TIP, axis=1) / np.linalg.norm(1 + np.abs(CONE_TIP))
+def cone(X: np.ndarray) -> np.ndarray:
+    """In any dimension, with a height of 1 on [−1, 1]ᵈ."""
+    tip = np.linspace(*CONE_TIP, X.shape[1])
+    return np.linalg.norm(X - tip, axis=1) / np.linalg.norm(1 + np.abs(tip))
 
 
 # By the intervals whose square they live on. None is a function of one direction, or a sum of a
 # function of x₁ and one of x₂.
 PLANE_TARGETS: dict[tuple[Interval, ...], dict[str, Function]] = {
-    ((-1.0, 1.0),): {"wave": lambda X: np.sin(X[:, 0] + 3 * X[:, 0] * X[:, 1]), "cone": _cone},
+    ((-1.0, 1.0),): {"wave": lambda X: np.sin(X[:, 0] + 3 * X[:, 0] * X[:, 1]), "cone": cone},
     ((-1.0, -0.3), (0.3, 1.0)): {"checkerboard": lambda X: np.sign(X[:, 0] * X[:, 1])},
 }
 

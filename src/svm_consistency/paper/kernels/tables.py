@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 import pandas as pd
 
+from svm_consistency.checks.wording import significant
 from svm_consistency.paper.kernels.claims.approach import APPROACH_TABLES, Approach
 from svm_consistency.paper.kernels.claims.evidence import of_families
 from svm_consistency.report.results import Results
@@ -32,7 +33,7 @@ def approach_table(
     tables = (results.table(need.name) for need in APPROACH_TABLES)
     best = Approach.read(*tables).of(families, variant).best
     errors = best.pivot_table("error", index="case", columns="target", sort=False)
-    return errors.map(lambda error: float(f"{error:.2g}")).rename_axis("kernel").reset_index()
+    return errors.map(significant).rename_axis("kernel").reset_index()
 
 
 def series_table(results: Results, family: str) -> pd.DataFrame:

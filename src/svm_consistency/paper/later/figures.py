@@ -16,6 +16,7 @@ from svm_consistency.theory.losses import POWERS, calibration_bound
 
 FLOOR = 1e-6  # smaller excess risks and losses are drawn at this
 DOTS_A_DECADE = 12
+SIZES = {"n_asked": "paper", "n_asked_later": "later", "n_suffices": "suffices"}
 LOSSES = {"OneNormSVM": "excess hinge loss", "TwoNormSVM": "excess squared hinge loss"}
 
 
@@ -177,16 +178,14 @@ def bounds_figure(asked: pd.DataFrame) -> Figure:
 def noisy_sizes(tightness: pd.DataFrame) -> pd.DataFrame:
     rows = tightness.dropna(subset="n_asked_later").sort_values("machine", kind="stable")
     labels = [f"{problem_label(row)}, {MACHINES[row['machine']]}" for _, row in rows.iterrows()]
-    names = {"n_asked": "paper", "n_asked_later": "later", "n_suffices": "suffices"}
-    return rows[list(names)].rename(columns=names).set_axis(labels)
+    return rows.rename(columns=SIZES).set_axis(labels)
 
 
 def margin_sizes(slabs: pd.DataFrame) -> pd.DataFrame:
     """From `margins.claims.evidence.tightness`."""
     rows = slabs.dropna(subset="n_asked_later")
     labels = [f"d = {r.dimension}, gap {r.gap:g}" for r in rows.itertuples()]
-    names = {"n_asked": "paper", "n_asked_later": "later", "n_suffices": "suffices"}
-    return rows[list(names)].rename(columns=names).set_axis(labels)
+    return rows.rename(columns=SIZES).set_axis(labels)
 
 
 def comparison(asked: pd.DataFrame) -> str:

@@ -37,10 +37,6 @@ STEP_NAMES = [
 ZERO_RISK_AT = 1e-5
 
 
-def _tick_at(axes: Axes, places: list[float]) -> None:
-    axes.set_xticks(places, [f"{place:g}" for place in places])
-
-
 def _plain_log_y(axes: Axes) -> None:
     axes.yaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), major_formatter="{x:g}")
 
@@ -189,6 +185,7 @@ def learning_curve_figure(curves: pd.DataFrame) -> Figure:
 def polynomials_figure(risks: pd.DataFrame) -> Figure:
     figure, axes = panels(2, sharey=True)
     on_line = risks[risks["dimension"] == risks["dimension"].min()]
+    counts = sorted(on_line["intervals"].unique())
     for panel, (machine, title) in zip(axes, SOFT_NAMES.items(), strict=True):
         fits = on_line[on_line["machine"] == machine]
         polynomial, control = (fits[fits["role"] == role] for role in ("polynomial", "control"))
@@ -199,7 +196,7 @@ def polynomials_figure(risks: pd.DataFrame) -> Figure:
             panel.plot(beside, group["risk"], ls="", label=f"degree {degree}", **look(index))
         panel.plot(control["intervals"], control["risk"], "k*", ms=8, label="universal kernel")
         log_axes(panel, y=False)
-        _tick_at(panel, sorted(on_line["intervals"].unique()))
+        panel.set_xticks(counts, map(str, counts))
         panel.set(title=title, xlabel="alternating intervals", ylabel="risk")
     shared_legend(figure)
     return figure

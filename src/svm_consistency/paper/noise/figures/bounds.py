@@ -57,11 +57,8 @@ def tightness_figure(tightness: pd.DataFrame) -> Figure:
     for index, (machine, rows) in enumerate(tightness.groupby("machine", sort=False)):
         height, look = rows["place"] + 0.24 * index - 0.12, plots.look(index)
         look.update(ls="", ms=5)
-        ends, name = (
-            (rows["n_suffices"], rows["n_asked"]),
-            f"_{MACHINES[machine]}: suffices to asked",
-        )
-        axes.hlines(height, *ends, color=look["color"], lw=0.8, label=name)
+        name = f"_{MACHINES[machine]}: suffices to asked"
+        axes.hlines(height, rows["n_suffices"], rows["n_asked"], look["color"], lw=0.8, label=name)
         axes.plot(
             rows["n_suffices"], height, mfc="white", label=f"suffices, {MACHINES[machine]}", **look
         )
