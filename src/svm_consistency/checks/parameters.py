@@ -111,6 +111,8 @@ SoftMachine = Literal["OneNormSVM", "TwoNormSVM"]
 SOFT_MACHINES: list[Machine] = ["OneNormSVM", "TwoNormSVM"]
 Item = TypeVar("Item")
 NonEmpty = Annotated[list[Item], Field(min_length=1)]
+RISING = AfterValidator(lambda items: sorted(set(items)))
+"""For a list: it is sorted, and each item kept once."""
 
 
 def build(definition: Any, key: str, makers: Mapping[str, Callable[..., Any]]) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from svm_consistency.kernels.base import as_points
+from svm_consistency.kernels.base import Kernel, as_points
 from svm_consistency.kernels.fourier import TWO_PI, FourierKernel
 from svm_consistency.kernels.sequences import (
     CHECKED,
@@ -26,15 +26,12 @@ FOURIER_TERMS = 2**18
 MOST_TRUNCATION = 0.01
 
 
-class _Series:
+class _Series(Kernel):
     """Holds the definition. What derives from it is cached outside, so `set_params` is safe."""
 
     def __init__(self, sequence: Definition) -> None:
         self.sequence = sequence
         self.check_parameters()
-
-    def check_parameters(self) -> None:
-        raise NotImplementedError
 
     @property
     def terms(self) -> Coefficients:
@@ -42,6 +39,10 @@ class _Series:
 
     def coefficients(self, count: int) -> np.ndarray:
         return self.terms.first(count)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A kernel from a pickle of version 0.1.0 holds `_terms`, whose class is not public."""
+        return {name: value for name, value in vars(self).items() if name != "_terms"}
 
 
 class _PowerSeries(NamedTuple):

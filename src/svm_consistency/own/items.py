@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from svm_consistency.checks.parameters import (
     NAMED_KERNELS,
+    RISING,
     Beta,
     Count,
     Level,
@@ -37,15 +38,10 @@ def _existing(path: str) -> str:
     return path
 
 
-Sizes = Annotated[
-    list[Size],
-    BeforeValidator(as_list),
-    Field(min_length=1, max_length=100),
-    AfterValidator(lambda sizes: sorted(set(sizes))),
-]
 Item = TypeVar("Item")
 Some = Annotated[list[Item], BeforeValidator(as_list)]
 """A list, for which one item may stand."""
+Sizes = Annotated[Some[Size], Field(min_length=1, max_length=100), RISING]
 Kernels = Annotated[Some[Any], Field(max_length=MOST_KERNELS)]
 Seeds = Annotated[Count, Field(le=MOST_SEEDS)]
 

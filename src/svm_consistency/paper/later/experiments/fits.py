@@ -4,18 +4,17 @@ import math
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AfterValidator
 
 from svm_consistency.checks.fitting import Fit, fit
 from svm_consistency.checks.identities import require
-from svm_consistency.checks.parameters import Count, NonEmpty, Problem, Schedule
+from svm_consistency.checks.parameters import RISING, Count, NonEmpty, Problem, Schedule
 from svm_consistency.kernels import Kernel
 from svm_consistency.solvers import regularisation
 from svm_consistency.theory.losses import loss
 
 AUDITED_UP_TO = 2000  # points
 
-Sizes = Annotated[NonEmpty[Count], AfterValidator(lambda n: sorted(set(n)))]
+Sizes = Annotated[NonEmpty[Count], RISING]
 
 
 def scheduled_fit(

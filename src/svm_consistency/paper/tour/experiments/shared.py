@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import AfterValidator, Field, ValidationInfo
 
-from svm_consistency.checks.parameters import PAPERS_KERNELS, KernelParameter, Number
+from svm_consistency.checks.parameters import PAPERS_KERNELS, RISING, KernelParameter, Number
 from svm_consistency.kernels import Kernel, Polynomial
 
 T = TypeVar("T")
@@ -15,9 +15,7 @@ T = TypeVar("T")
 # Every combination of an explorer's controls goes into the page, which must stay small.
 MOST_STOPS, MOST_KERNELS = 40, 6
 
-Stops = Annotated[
-    list[T], Field(min_length=1, max_length=MOST_STOPS), AfterValidator(lambda x: sorted(set(x)))
-]
+Stops = Annotated[list[T], Field(min_length=1, max_length=MOST_STOPS), RISING]
 """The values at which a slider stops, rising."""
 
 
