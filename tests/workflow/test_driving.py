@@ -84,6 +84,7 @@ def test_edits_outlive_a_rerun_and_the_deletion_of_all_output(clean_run, finishe
     assert json.loads(notebook.read_bytes())["cells"]
 
     (finished.results / table).write_text("my numbers")
+    assert (finished.results / "figures/perhaps.svg").exists()
     finished.run("--cores", "1", "--delete-all-output")
     left = {file.name for file in finished.results.glob("[!w]*/*")}
     assert left == {"01-small.edited-1.ipynb", "fits.csv"}

@@ -17,6 +17,9 @@ else:
     RUN = Run.from_config(config, Path(workflow.basedir), workflow.configfiles)
     PUBLISHED_FILES, TARGETS = RUN.publication.outputs, RUN.publication.single_targets
     RUN.plan["slurm_names"] = slurm.named_resources(sys.argv)  # in the plan, for the nodes too
+    if any(argument.startswith("--delete-all") for argument in sys.argv):
+        # A figure that is drawn only if there is something to show can be no output of a run.
+        PUBLISHED_FILES = sorted({*PUBLISHED_FILES, *RUN.publication.untouched})
 
 if RUN.folder != RUN.work.parent:
     logger.info(f"{RUN.work.parent} holds another study, so this one goes to {RUN.folder}")

@@ -37,15 +37,10 @@ class Publication:
         self.plan, self.folder = plan, folder_for(plan)
         self._manifest = Manifest.read(self.folder)
         self._refuse_users_files()
-        self._untouched = {
+        self.untouched = {
             name for name in self._manifest.files if self._manifest.is_untouched(self.folder, name)
         }
-        # A file that this very report has given once is certain too.
-        self._promised = [
-            name
-            for name, maker in plan.makers.items()
-            if maker.certain or self._manifest.sources.get(name) == plan.report.output
-        ]
+        self._promised = [name for name, maker in plan.makers.items() if maker.certain]
 
     @property
     def outputs(self) -> list[str]:
@@ -53,7 +48,7 @@ class Publication:
         return [
             name
             for name in self._promised
-            if name in self._untouched or not (self.folder / name).exists()
+            if name in self.untouched or not (self.folder / name).exists()
         ]
 
     @property
@@ -64,7 +59,7 @@ class Publication:
 
     def is_current(self, name: str) -> bool:
         source, maker = self._manifest.sources.get(name), self.plan.makers.get(name)
-        return name in self._untouched and (
+        return name in self.untouched and (
             source == self.plan.report.output
             or (maker is not None and source == maker.job().output)
         )
