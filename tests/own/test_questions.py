@@ -46,7 +46,7 @@ def test_curves_of_kernels_and_foreign_classifiers(capsys):
 
 def test_a_refused_fit_is_recorded_and_counts_as_wrong():
     coin = BoxMixture([[0], [1]], [[0], [1]], [0.5, 0.5], [0.4, 0.6])
-    with pytest.warns(UserWarning, match="4 fits of 'hard' are not separable"):
+    with pytest.warns(UserWarning, match="4 fits of 'hard' ended as not separable"):
         curves = sc.learning_curves(coin, {"hard": sc.MaxMarginSVM()}, [50, 100], 2, n_jobs=1)
     assert set(curves.fits["status"]) == {"not separable"}
     assert curves.rates.loc["hard", "slope"] == pytest.approx(0, abs=1e-12)

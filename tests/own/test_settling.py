@@ -25,7 +25,7 @@ def test_the_workflows_fit_says_that_it_settled():
 
 def test_a_kernel_gets_curves_and_a_classifier_keeps_its_tol():
     models = {"kernel": printed, "exact": NeuralTangent(), "strict": sc.OneNormSVM(printed, c=10)}
-    with pytest.warns(UserWarning, match="1 fits of 'strict' are beyond precision"):
+    with pytest.warns(UserWarning, match="1 fit of 'strict' ended as beyond precision"):
         curves = sc.learning_curves(disc(noise=0.1), models, [100], seeds=1, n_jobs=1)
     risks = curves.fits.set_index("model")["excess_risk"]
     assert risks["kernel"] == pytest.approx(risks["exact"], abs=0.01)

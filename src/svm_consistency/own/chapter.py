@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from svm_consistency.checks.fitting import GAP
 from svm_consistency.checks.judge import FITS
 from svm_consistency.checks.statistics import worst_case
-from svm_consistency.checks.wording import MACHINES, number, upper_bound
+from svm_consistency.checks.wording import MACHINES, counted, number, upper_bound
 from svm_consistency.own.drawing import FLOOR, compare_curves
 from svm_consistency.own.rates import rates
 from svm_consistency.own.theorems import SCHEDULES_FAULT
@@ -365,10 +365,12 @@ def _curve_note(fits: pd.DataFrame) -> str:
 
 def _uncertified_note(fits: pd.DataFrame) -> str:
     refused, rough = fits["duality_gap"].isna().sum(), (fits["duality_gap"] > GAP).sum()
-    note = f" {refused} fits could not be certified and count as wholly wrong." if refused else ""
+    note = ""
+    if refused:
+        note = f" {counted(refused, 'fit')} could not be certified, which counts as wholly wrong."
     if rough:
         note += (
-            f" {rough} fits are certified only to a duality gap of up to "
+            f" {counted(rough, 'fit')} could be certified only to a duality gap of up to "
             f"{upper_bound(fits['duality_gap'].max())}, as the kernel's formula loses digits."
         )
     return note

@@ -15,6 +15,7 @@ from sklearn.base import clone
 
 from svm_consistency.checks.fitting import CERTIFIED, ConstantRule
 from svm_consistency.checks.parameters import Problem
+from svm_consistency.checks.wording import counted
 from svm_consistency.distributions import Distribution
 from svm_consistency.estimators import OneNormSVM
 from svm_consistency.kernels import as_kernel
@@ -79,8 +80,8 @@ def learning_curves(
     fits = pd.DataFrame(rows)
     for (key, status), refused in fits[fits["risk"].isna()].groupby(["model", "status"]):
         warnings.warn(
-            f"{len(refused)} fits of {key!r} are {status}, and count as wholly wrong in the rates "
-            "and the plot. Fit the model yourself to see the remedy.",
+            f"{counted(len(refused), 'fit')} of {key!r} ended as {status}, which counts as wholly "
+            "wrong in the rates and the plot. Fit the model yourself to see the remedy.",
             stacklevel=2,
         )
     return LearningCurves(fits, classifiers)
