@@ -33,6 +33,7 @@ class Dataset:
     labels: tuple[str, ...]  # as the file spells the classes, in their order
     reading: tuple[str, ...]
     rows: np.ndarray  # the line numbers
+    dimension: int  # the number of features, with one for each category of a text column
     text: tuple[int, ...] = ()  # the columns of X that hold categories
     # A test file is read by these.
     columns: tuple[Column, ...] = ()  # the label's, then the features'
@@ -43,12 +44,6 @@ class Dataset:
     def is_sparse(self) -> bool:
         return not isinstance(self.X, np.ndarray)
 
-    @property
-    def dimension(self) -> int:
-        """The number of features, with one for each category of a text column."""
-        counts = [len({cell for cell in self.X[:, i] if isinstance(cell, str)}) for i in self.text]
-        return self.X.shape[1] - len(counts) + sum(counts)
-
     def spelt(self, y: np.ndarray) -> np.ndarray:
         return np.array(self.labels)[np.searchsorted(np.unique(self.y), y)]
 
@@ -58,16 +53,14 @@ class Dataset:
 
 def check_size(rows: int, features: int) -> None:
     if features > MAX_FEATURES or rows * features > MAX_VALUES:
-        raise DataError(
-            f"{rows:,} rows of {features:,} features are past the limit of {MAX_VALUES:,} values "
-            f"or {MAX_FEATURES:,} features. Use fewer."
-        )
+        limit = f"the limit of {MAX_VALUES:,} values or {MAX_FEATURES:,} features"
+        raise DataError(f"{rows:,} rows of {features:,} features are past {limit}. Use fewer.")
 
 
 def refuse(cells: Any, is_faulty: Any, fault: str) -> None:
     """Name the first faulty cell, if there is one, of a Series that is indexed by line."""
     for row, cell in cells[is_faulty].head(1).items():
-        raise DataError(f"row {row}, {cells.name}: {cell[:40]!r} {fault}")
+        raise DataError(f"row {row}, {cells.name}: {(cell or '')[:40]!r} {fault}")
 
 
 def listed(items: Any) -> str:

@@ -1,61 +1,59 @@
-"""Delimited text and ARFF to named columns of texts. CleverCSV finds the dialect."""
+"""Delimited text and ARFF to a table of texts, with its line numbers and its columns' names."""
 
 import csv
 import io
 import re
-import unicodedata
-from typing import NamedTuple
 
-import clevercsv
 import pandas as pd
 
 from svm_consistency.datasets.dataset import MAX_VALUES, Column, DataError, refuse
 from svm_consistency.datasets.values import is_number
 
-DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "blanks"}
+#: The first that fits is taken, since the later ones also occur within cells.
+DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "blanks"}
 HEAD_ROWS = 200  # the layout is judged on these
-_ARFF = re.compile(r"(?i)(?:\s|%.*+)*+@relation\b(?s:.*?)\n\s*@data\b")
-_ATTRIBUTE = re.compile(r"""(?im)^\s*@attribute\s+(?:'(.*?)'|"(.*?)"|(\S+))""")
+ARFF = re.compile(r"(?i)(?:\s|%.*+)*+@relation\b(?s:.*?)\n[ \t]*@data\b")
+_ATTRIBUTE = re.compile(r"""(?im)^[ \t]*@attribute\s+(?:'(.*?)'|"(.*?)"|(\S+))""")
+#: One cell, whatever its marks: a quotation, or a number such as 1,5 between blanks.
+_CELL = re.compile(r"\".*?\"|\B'[^']*'\B|(?!^\S*$)(?<!\S)[-+−]?\d+,[-+\deE]+(?!\S)")
 
 
-class Cells(NamedTuple):
-    columns: dict[Column, pd.Series]  # indexed by line number; None past the end of a short row
-    delimiter: str
-    reading: list[str]
-    header_is_guessed: bool
-
-
-def read_cells(text: str, sample: list[str], header: bool | None) -> Cells:
-    if arff := _ARFF.match(text):  # below its declarations, it is delimited text
-        names = ["".join(name) for name in _ATTRIBUTE.findall(arff[0])]
+def read_cells(text: str, sample: list[str], header: bool | None) -> tuple[pd.DataFrame, str, str]:
+    """The table, its delimiter, and sentences on how it was found."""
+    names, kind = [], "No header."
+    if arff := ARFF.match(text):  # below its declarations, it is delimited text
+        names, kind = list(map("".join, _ATTRIBUTE.findall(arff[0]))), "The file is ARFF."
         text = "\n" * arff[0].count("\n") + re.sub(r"(?m)^[ \t]*%.*", "", text[arff.end() :])
         sample, header = text.strip().split("\n")[-40:], False
-    rows, delimiter = _split(re.sub(r"\A# (?=[^\W\d])", "", text), sample)  # NumPy's header
-    header_row, start, width = _layout(rows.head(HEAD_ROWS).fillna(""), header, delimiter)
-    reading = [
-        "The file is ARFF." if arff else f"Columns are separated by {DELIMITERS[delimiter]}."
-    ]
-    for row, title in rows.loc[: (header_row or start) - 1].iterrows():
-        reading.append(f"Row {row} is a title, not data: {' '.join(title.dropna())[:40]!r}.")
-    if not arff:
-        names = rows.loc[header_row].dropna().tolist() if header_row else [""] * width
-        reading.append(f"Row {header_row} names the columns." if header_row else "No header.")
-    return Cells(_named(rows.loc[start:], names, width), delimiter, reading, header is None)
+    delimiter = _delimiter(sample)
+    rows = _split(re.sub(r"\A# (?=[^\W\d])", "", text), delimiter)  # NumPy's header
+    start, has_header, width = _layout(rows.head(HEAD_ROWS).fillna(""), header, delimiter)
+    reading = f"Columns are separated by {DELIMITERS[delimiter]}. "
+    for row, title in rows.loc[: start - 1].iterrows():
+        reading += f"Row {row} is a title, not data: {' '.join(title.dropna())[:40]!r}. "
+    if has_header:
+        names, kind = rows.loc[start].dropna().tolist(), f"Row {start} names the columns."
+    return _named(rows.loc[start + has_header :], names, width), delimiter, reading + kind
 
 
-def _split(text: str, sample: list[str]) -> tuple[pd.DataFrame, str]:
-    """The rows that hold anything, by line number, and their delimiter."""
-    few = "\n".join(sample[-1 - 8000 // len(max(sample, key=len, default="") + "\n") :])
-    bare = re.sub(r"(?m) *(^|$|[,;\t|]) *", r"\1", re.sub(" +", " ", few))  # without padding
-    found = clevercsv.Detector().detect(bare, DELIMITERS, method="consistency") if bare else None
-    if not (found and found.delimiter):
-        raise DataError(f"it has no rows of numbers between {', '.join(DELIMITERS.values())}.")
-    delimiter, quote = found.delimiter, found.quotechar or '"'
-    text = re.sub(f"{quote} +(?=[,;\t|\n])", quote, unicodedata.normalize("NFC", text))
-    if delimiter == " ":
-        text = re.sub(r"(?m) +$", "", text.expandtabs(1))
+def _delimiter(sample: list[str]) -> str:
+    """That which sets a number apart in half of the rows."""
+    rows = [_CELL.sub("0", row.strip(" ")) for row in sample]
+    for delimiter in DELIMITERS:
+        parts = [map(str.strip, row.split(delimiter)) for row in rows if delimiter in row]
+        if 2 * sum(any(map(is_number, cells)) for cells in parts) >= len(rows) > 0:
+            return delimiter
+    raise DataError(f"it has no rows of numbers between {', '.join(DELIMITERS.values())}.")
+
+
+def _split(text: str, delimiter: str) -> pd.DataFrame:
+    """The rows that hold anything, with None past their ends, which pandas' parser would hide."""
+    in_apostrophes = rf"(?m)(^|[{delimiter}]) *'[^'\n]*' *([{delimiter}]|$)"
+    quote = "'" if "'" in text and '"' not in text and re.search(in_apostrophes, text) else '"'
+    text = re.sub(r"(?m) +$", "", text.expandtabs(1)) if delimiter == " " else text
+    lines = io.StringIO(re.sub(f"{quote} +(?=[{delimiter}\n])", quote, text))
     reader = csv.reader(
-        io.StringIO(text), delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
+        lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
     )
     rows, line = {}, 1
     try:
@@ -64,17 +62,15 @@ def _split(text: str, sample: list[str]) -> tuple[pd.DataFrame, str]:
                 rows[line] = stripped
             line = reader.line_num + 1
     except csv.Error:
-        raise DataError(
-            f"row {line}: a quotation mark is left open or stray. Correct it."
-        ) from None
+        raise DataError(f"row {line}: a quotation mark is left open or stray.") from None
     if len(rows) * (width := max(map(len, rows.values()))) > 4 * MAX_VALUES:
         raise DataError(f"{len(rows):,} rows of up to {width:,} cells are past the limit.")
     padded = [cells + [None] * (width - len(cells)) for cells in rows.values()]
-    return pd.DataFrame(padded, list(rows), dtype=object), delimiter
+    return pd.DataFrame(padded, list(rows), dtype=object)
 
 
-def _layout(head: pd.DataFrame, header: bool | None, delimiter: str) -> tuple[int, int, int]:
-    """The header's row or 0, the first row of data, and the number of columns."""
+def _layout(head: pd.DataFrame, header: bool | None, delimiter: str) -> tuple[int, bool, int]:
+    """The table's first row, whether that is a header, and the number of columns."""
     filled, numbers = (head != "").sum(axis=1), head.map(is_number).sum(axis=1)
     if not numbers.any():
         raise DataError("the first rows hold no number. Some column must hold plain numbers.")
@@ -86,28 +82,25 @@ def _layout(head: pd.DataFrame, header: bool | None, delimiter: str) -> tuple[in
     if delimiter == " ":  # a title's words look like cells, so the last row that fits is taken
         misfit = misfit[filled <= usual].iloc[::-1]
     if header is not False and len(misfit):
-        return misfit.idxmin(), misfit.idxmin() + 1, width
+        return misfit.idxmin(), True, width
     is_title = (filled != usual) & ((numbers == 0) | head[0].str.startswith("#"))
     start = is_title.idxmin()
     counting = [[str(i + offset) for i in range(usual)] for offset in (0, 1)]
     if header is None and usual > 2 and list(filter(None, head.loc[start])) in counting:
         raise DataError(f"row {start} may be names or data. Set `header: true` or `header: false`.")
-    return (start, start + 1, width) if header else (0, start, width)
+    return start, bool(header), width
 
 
-def _named(data: pd.DataFrame, names: list[str], width: int) -> dict[Column, pd.Series]:
+def _named(data: pd.DataFrame, names: list[str], width: int) -> pd.DataFrame:
     """The columns that have a name, or values in the first rows."""
     count = max((i + 1 for i, name in enumerate(names) if name), default=width)
     is_short = count == width - 1 and names[0]
     if is_short and data[0].is_unique and not data[0].str.match(r"-?\d*[.,]").any():
-        names, count = ["", *names[:count]], width  # R's write.table gives the row names no cell
-    if not width <= count <= data.shape[1]:
+        names = ["", *names]  # R's write.table gives the row names no cell
+    elif not width <= count <= data.shape[1]:
         raise DataError(f"{count} columns are named, but the rows have {width}.")
-    columns = {}
-    for i, name in enumerate(names + [""] * (data.shape[1] - len(names))):
-        cells = data[i].rename(Column(i + 1, name))
-        if name or (i < width and cells.head(HEAD_ROWS).any()):
-            columns[cells.name] = cells
-        else:
-            refuse(cells, cells.astype(bool), "stands outside the columns. Remove or quote it.")
-    return columns
+    data.columns = [Column(i + 1, names[i] if i < len(names) else "") for i in data]
+    spare = [c for c in data if not (c.name or (c.position <= width and any(data[c][:HEAD_ROWS])))]
+    for _, cells in data[spare].items():
+        refuse(cells, cells.astype(bool), "stands outside the columns. Remove or quote it.")
+    return data.drop(columns=spare)

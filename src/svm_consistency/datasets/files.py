@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -35,15 +36,18 @@ def read_dataset(
         if like and is_libsvm != like.is_sparse:
             raise DataError("only one of the two files is LIBSVM text. Save both in one format.")
         if not is_libsvm:
-            cells = delimited.read_cells(text, sample, header)
-            data = table.read_table(cells, label, ignore, keep, decimal, like)
+            cells, delimiter, layout = delimited.read_cells(text, sample, header)
+            data = table.read_table(cells, delimiter, label, ignore, keep, decimal, like)
+            is_guessed = header is None and not delimited.ARFF.match(text)
+            if is_guessed and (name := data.columns[0].name) in data.labels:
+                raise DataError(f"{name!r} is a label, so the header may be data. Set `header`.")
         elif label not in (None, 1, "1") or header or decimal == "," or ignore:
             raise DataError("LIBSVM text takes no `label`, `header`, `decimal` or `ignore`.")
         else:
-            data = libsvm.read_libsvm(text, like)
+            data, layout = libsvm.read_libsvm(text, like), "The file is LIBSVM text."
     except DataError as error:
         raise DataError(f"{path}: {error}") from None
-    return replace(data, reading=(f"Encoding: {encoding}.", *data.reading))
+    return replace(data, reading=(f"Encoding: {encoding}.", layout, *data.reading))
 
 
 def _text(path: Path, encoding: str | None) -> tuple[str, str]:
@@ -64,4 +68,4 @@ def _text(path: Path, encoding: str | None) -> tuple[str, str]:
         raise DataError(f"it is past the limit of {MAX_BYTES:,} bytes. Use a part of the rows.")
     if "\0" in text:
         raise DataError(f"it holds a NUL character, which is not text. {advice}")
-    return text, encoding
+    return unicodedata.normalize("NFC", text), encoding

@@ -24,10 +24,8 @@ def read_libsvm(text: str, like: Dataset | None) -> Dataset:
     if (stored := _parse(lines)) is None:
         while (half := len(lines) // 2) > 0:  # scikit-learn names no row, so halve the search
             lines = lines.iloc[:half] if _parse(lines.iloc[:half]) is None else lines.iloc[half:]
-        raise DataError(
-            f"row {lines.index[0]}: LIBSVM text needs a numeric label, then `index:value` with "
-            "rising indices and finite numbers. Correct the row, or start it with #."
-        )
+        rule = "a numeric label, then `index:value` with rising indices and finite numbers"
+        raise DataError(f"row {lines.index[0]}: LIBSVM text needs {rule}. Correct the row.")
     if stored.shape[1] > MAX_SPARSE_FEATURES + 1:
         raise DataError(f"its indices go past the limit of {MAX_SPARSE_FEATURES:,}. Use fewer.")
     y, labels = encode_labels(lines.str.split(n=1).str[0].rename("column 1"), like)
@@ -35,10 +33,11 @@ def read_libsvm(text: str, like: Dataset | None) -> Dataset:
     first = like.first_index if like else int(stored.indices.min() > 0)
     X = stored[:, first:]
     X.resize(len(y), (like.X if like else X).shape[1])
-    reading = [f"LIBSVM text of {len(y):,} rows. They stay sparse, so are scaled but not centred."]
+    reading = [f"Its {len(y):,} rows stay sparse, so are scaled but not centred."]
     if X.nnz < stored.nnz:
         reading.append("Indices outside the training file's range are left out.")
-    return Dataset(X, y, labels, tuple(reading), lines.index.to_numpy(), first_index=first)
+    rows = lines.index.to_numpy()
+    return Dataset(X, y, labels, tuple(reading), rows, X.shape[1], first_index=first)
 
 
 def _parse(lines: pd.Series) -> Any:

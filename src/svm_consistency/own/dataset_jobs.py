@@ -25,7 +25,7 @@ from svm_consistency.own.items import DatasetItem, read_dataset_item
 from svm_consistency.theory.screening import refuse_indefinite
 lazy from svm_consistency.own.features import in_layout_for, preparation
 
-READING_LIBRARIES = ("beautifulsoup4", "clevercsv")
+READING_LIBRARIES = ("beautifulsoup4",)
 OwnKernels = Mapping[str, tuple[Kernel, Sequence[Path]]]
 
 
