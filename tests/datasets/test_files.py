@@ -38,6 +38,7 @@ SAME = {
     "decimal commas": GERMAN,
     "decimal commas, no header": GERMAN.partition("\n")[2],
     "decimal commas and tabs": GERMAN.replace(";", "\t"),
+    "decimal commas and blanks": GERMAN.replace(";", " "),
     "quoted decimal commas": each_line(GERMAN.replace(";", '","'), '"{}"'),
     "byte-order mark": ROWS.encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
@@ -49,6 +50,7 @@ SAME = {
     "title, no header": "Survey of 2024\n\n" + ROWS,
     "export details": "sep=;\nRows;4\nBy;me\n" + GERMAN,
     "padding": CLEAN.replace(",", " , "),
+    "padding with tabs": CLEAN.replace(",", ",\t"),
     "aligned": "My own survey\n" + each_line(CLEAN.replace(",", "   "), "  {} "),
     "aligned, no header": "A survey of my own\n" + ROWS.replace(",", " \t "),
     "numpy header": "# " + CLEAN.replace(",", " "),
@@ -57,6 +59,9 @@ SAME = {
     "typographic minus": CLEAN.replace("-", "−"),
     "labels with blanks": CLEAN.replace("good", "very good indeed").replace("bad", "not so good"),
     "labels with commas": CLEAN.replace("good", '"good, ""really"""'),
+    "labels in apostrophes": CLEAN.replace("good", "'good, 5\" wide'"),
+    "labels that are lists": CLEAN.replace("good", "\"good: 'a', 'b', 'c', 'd'\""),
+    "labels with other delimiters": CLEAN.replace("good", "good;1|2"),
     "line break in a name": CLEAN.replace("width", '"width\n(cm)"'),
     "two spellings of a label": CLEAN.replace("good", "é", 1).replace("good", "e\u0301"),
     "thousands": CLEAN.replace("1234.5", '"1,234.5"'),
@@ -107,6 +112,7 @@ REFUSED = [
     (CLEAN.replace("width,", ""), "2 columns are named"),
     ("width,height,kind\n", "no rows"),
     ("", "no rows"),
+    (ARFF.replace(ROWS, '"",""'), "no number"),
     (CLEAN.replace("good", "good\0", 1), "NUL"),
     ("1\n2\n3\n", "no rows of numbers"),
     (bytes(range(256)) * 9, "cannot be read as text"),
@@ -142,6 +148,11 @@ def test_options_settle_what_is_ambiguous(read):
     assert read(numbered, header=False, label=1).X.tolist() == [[1, 2], [5, 6], [7, 8], [9, 9]]
     assert read("400,500,kind\n" + ROWS, header=True).X.tolist() == X
     assert read("a\tb\n1,234\tx\n5\ty\n", decimal=",").X.tolist() == [[1.234], [5]]
+
+
+def test_the_header_tells_a_decimal_comma_from_a_delimiter(read):
+    assert read("y x\n" + "a 1,5\nb 2,0\n" * 2, label=1).X[:2].tolist() == [[1.5], [2]]
+    assert read("x,y\n" + "a 1,5\nb 2,0\n" * 2).X[:2].tolist() == [["a 1"], ["b 2"]]
 
 
 def test_the_reading_accounts_for_every_row(read):

@@ -9,13 +9,12 @@ import pandas as pd
 from svm_consistency.datasets.dataset import MAX_VALUES, Column, DataError, refuse
 from svm_consistency.datasets.values import is_number
 
-#: The first that fits is taken, since the later ones also occur within cells.
 DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "blanks"}
 HEAD_ROWS = 200  # the layout is judged on these
 ARFF = re.compile(r"(?i)(?:\s|%.*+)*+@relation\b(?s:.*?)\n[ \t]*@data\b")
 _ATTRIBUTE = re.compile(r"""(?im)^[ \t]*@attribute\s+(?:'(.*?)'|"(.*?)"|(\S+))""")
-#: One cell, whatever its marks: a quotation, or a number such as 1,5 between blanks.
-_CELL = re.compile(r"\".*?\"|\B'[^']*'\B|(?!^\S*$)(?<!\S)[-+−]?\d+,[-+\deE]+(?!\S)")
+_QUOTED = re.compile(r"\".*?\"|\B'[^']*'\B")
+_DECIMAL_COMMA = re.compile(r"(?!^\S*$)(?<!\S)[-+−]?\d+,[-+\deE]+(?!\S)")  # between blanks
 
 
 def read_cells(text: str, sample: list[str], header: bool | None) -> tuple[pd.DataFrame, str, str]:
@@ -25,7 +24,7 @@ def read_cells(text: str, sample: list[str], header: bool | None) -> tuple[pd.Da
         names, kind = list(map("".join, _ATTRIBUTE.findall(arff[0]))), "The file is ARFF."
         text = "\n" * arff[0].count("\n") + re.sub(r"(?m)^[ \t]*%.*", "", text[arff.end() :])
         sample, header = text.strip().split("\n")[-40:], False
-    delimiter = _delimiter(sample)
+    delimiter = _delimiter(text, sample)
     rows = _split(re.sub(r"\A# (?=[^\W\d])", "", text), delimiter)  # NumPy's header
     start, has_header, width = _layout(rows.head(HEAD_ROWS).fillna(""), header, delimiter)
     reading = f"Columns are separated by {DELIMITERS[delimiter]}. "
@@ -36,21 +35,24 @@ def read_cells(text: str, sample: list[str], header: bool | None) -> tuple[pd.Da
     return _named(rows.loc[start + has_header :], names, width), delimiter, reading + kind
 
 
-def _delimiter(sample: list[str]) -> str:
-    """That which sets a number apart in half of the rows."""
-    rows = [_CELL.sub("0", row.strip(" ")) for row in sample]
-    for delimiter in DELIMITERS:
-        parts = [map(str.strip, row.split(delimiter)) for row in rows if delimiter in row]
-        if 2 * sum(any(map(is_number, cells)) for cells in parts) >= len(rows) > 0:
+def _delimiter(text: str, sample: list[str]) -> str:
+    """That which sets the most numbers apart. Blanks also pad cells, so they come last."""
+    rows = [_QUOTED.sub("0", row.strip()) for row in sample]
+    if not re.match(r'.*,"?[^\W\d]', text):  # below `name,y`, the row `Room 1,0` has two cells
+        rows = [_DECIMAL_COMMA.sub("0", row) for row in rows]
+    cells = {d: [cell for row in rows if d in row for cell in row.split(d)] for d in DELIMITERS}
+    numbers = {d: sum(is_number(cell.strip()) for cell in cells[d]) for d in DELIMITERS}
+    for delimiter in max("\t;|,", key=lambda d: numbers[d]), " ":
+        if 2 * numbers[delimiter] >= len(rows) > 0:
             return delimiter
     raise DataError(f"it has no rows of numbers between {', '.join(DELIMITERS.values())}.")
 
 
 def _split(text: str, delimiter: str) -> pd.DataFrame:
     """The rows that hold anything, with None past their ends, which pandas' parser would hide."""
-    in_apostrophes = rf"(?m)(^|[{delimiter}]) *'[^'\n]*' *([{delimiter}]|$)"
-    quote = "'" if "'" in text and '"' not in text and re.search(in_apostrophes, text) else '"'
-    text = re.sub(r"(?m) +$", "", text.expandtabs(1)) if delimiter == " " else text
+    opening = rf"""(?m)(?:^|[{delimiter}]) *+("|'(?=[^'\n]*' *(?:[{delimiter}]|$)))"""
+    quote = first[1] if "'" in text and (first := re.search(opening, text)) else '"'
+    text = re.sub(r"(?m) (?<!  ) *+$", "", text.expandtabs(1)) if delimiter == " " else text
     lines = io.StringIO(re.sub(f"{quote} +(?=[{delimiter}\n])", quote, text))
     reader = csv.reader(
         lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
@@ -63,7 +65,7 @@ def _split(text: str, delimiter: str) -> pd.DataFrame:
             line = reader.line_num + 1
     except csv.Error:
         raise DataError(f"row {line}: a quotation mark is left open or stray.") from None
-    if len(rows) * (width := max(map(len, rows.values()))) > 4 * MAX_VALUES:
+    if len(rows) * (width := max(map(len, rows.values()), default=0)) > 4 * MAX_VALUES:
         raise DataError(f"{len(rows):,} rows of up to {width:,} cells are past the limit.")
     padded = [cells + [None] * (width - len(cells)) for cells in rows.values()]
     return pd.DataFrame(padded, list(rows), dtype=object)
