@@ -150,9 +150,15 @@ def test_options_settle_what_is_ambiguous(read):
     assert read("a\tb\n1,234\tx\n5\ty\n", decimal=",").X.tolist() == [[1.234], [5]]
 
 
-def test_the_header_tells_a_decimal_comma_from_a_delimiter(read):
-    assert read("y x\n" + "a 1,5\nb 2,0\n" * 2, label=1).X[:2].tolist() == [[1.5], [2]]
-    assert read("x,y\n" + "a 1,5\nb 2,0\n" * 2).X[:2].tolist() == [["a 1"], ["b 2"]]
+@pytest.mark.parametrize("top", ["", "two words\n"])
+def test_a_comma_that_may_be_decimal_or_a_delimiter_is_not_guessed(read, top):
+    rows = "a 1,5\nb 2,0\n" * 2
+    with pytest.raises(DataError, match=r"'b 2,0' may have a comma .* Set `decimal`"):
+        read(top + rows)
+    assert read(top + rows, decimal=",", label=1).X[:2].tolist() == [[1.5], [2]]
+    for content, options in [(top + rows, {"decimal": "."}), ("x,y\n" + rows, {})]:
+        assert read(content, **options).X[:2].tolist() == [["a 1"], ["b 2"]]
+    assert read("1 1,5 a\n3 2,0 b\n" * 2).X[:2].tolist() == [[1, 1.5], [3, 2]]
 
 
 def test_the_reading_accounts_for_every_row(read):

@@ -17,14 +17,16 @@ _QUOTED = re.compile(r"\".*?\"|\B'[^']*'\B")
 _DECIMAL_COMMA = re.compile(r"(?!^\S*$)(?<!\S)[-+−]?\d+,[-+\deE]+(?!\S)")  # between blanks
 
 
-def read_cells(text: str, sample: list[str], header: bool | None) -> tuple[pd.DataFrame, str, str]:
+def read_cells(
+    text: str, sample: list[str], header: bool | None, mark: str | None
+) -> tuple[pd.DataFrame, str, str]:
     """The table, its delimiter, and sentences on how it was found."""
     names, kind = [], "No header."
     if arff := ARFF.match(text):  # below its declarations, it is delimited text
         names, kind = list(map("".join, _ATTRIBUTE.findall(arff[0]))), "The file is ARFF."
         text = "\n" * arff[0].count("\n") + re.sub(r"(?m)^[ \t]*%.*", "", text[arff.end() :])
         sample, header = text.strip().split("\n")[-40:], False
-    delimiter = _delimiter(text, sample)
+    delimiter = _delimiter(text, sample, mark)
     rows = _split(re.sub(r"\A# (?=[^\W\d])", "", text), delimiter)  # NumPy's header
     start, has_header, width = _layout(rows.head(HEAD_ROWS).fillna(""), header, delimiter)
     reading = f"Columns are separated by {DELIMITERS[delimiter]}. "
@@ -35,15 +37,20 @@ def read_cells(text: str, sample: list[str], header: bool | None) -> tuple[pd.Da
     return _named(rows.loc[start + has_header :], names, width), delimiter, reading + kind
 
 
-def _delimiter(text: str, sample: list[str]) -> str:
+def _delimiter(text: str, sample: list[str], mark: str | None) -> str:
     """That which sets the most numbers apart. Blanks also pad cells, so they come last."""
     rows = [_QUOTED.sub("0", row.strip()) for row in sample]
-    if not re.match(r'.*,"?[^\W\d]', text):  # below `name,y`, the row `Room 1,0` has two cells
+    # `Room 1,0` and `2,4 good` have a number whether the comma or the blank ends a column.
+    may_be_pairs = all(r.count(",") == 1 and any(map(is_number, r.split(","))) for r in rows)
+    if mark != "." and not re.match(r'.*,"?[^\W\d]', text):  # a header such as `name,y` settles it
         rows = [_DECIMAL_COMMA.sub("0", row) for row in rows]
     cells = {d: [cell for row in rows if d in row for cell in row.split(d)] for d in DELIMITERS}
     numbers = {d: sum(is_number(cell.strip()) for cell in cells[d]) for d in DELIMITERS}
     for delimiter in max("\t;|,", key=lambda d: numbers[d]), " ":
         if 2 * numbers[delimiter] >= len(rows) > 0:
+            if delimiter == " " and may_be_pairs and not mark:
+                fault = "may have a comma between two columns or in a number. Set `decimal`."
+                raise DataError(f"a row such as {sample[-1].strip()[:40]!r} {fault}")
             return delimiter
     raise DataError(f"it has no rows of numbers between {', '.join(DELIMITERS.values())}.")
 

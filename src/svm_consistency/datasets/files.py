@@ -36,7 +36,7 @@ def read_dataset(
         if like and is_libsvm != like.is_sparse:
             raise DataError("only one of the two files is LIBSVM text. Save both in one format.")
         if not is_libsvm:
-            cells, delimiter, layout = delimited.read_cells(text, sample, header)
+            cells, delimiter, layout = delimited.read_cells(text, sample, header, decimal)
             data = table.read_table(cells, delimiter, label, ignore, keep, decimal, like)
             is_guessed = header is None and not delimited.ARFF.match(text)
             if is_guessed and (name := data.columns[0].name) in data.labels:
