@@ -64,3 +64,11 @@ def test_a_refused_candidate_scores_nan():
 def test_a_bad_grid_is_named(parameters):
     with pytest.raises(ValueError, match=f"{next(iter(parameters))} must"):
         SVCCV(**parameters).fit(np.eye(6), np.arange(6) % 2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_warm_start_may_be_optimal_already(seed):
+    """With equal classes and a small C, every multiplier follows its bound."""
+    y = np.resize([0, 1], 1950)
+    X = np.random.default_rng(seed).normal(size=(len(y), 25)) + 0.2 * y[:, None]
+    assert SVCCV([0.001, 0.002, 0.01], [0.01, 0.04]).fit(X, y).duality_gaps_.max() <= 1e-6

@@ -151,13 +151,13 @@ class Block:
     def _active_set(self, accuracy: float, seconds: float) -> bool:
         """Return whether it has done all that it can."""
         self._refresh()
+        self.single = None  # the problem is too stiff for it, and the factor needs the memory
         (free,) = ((self.v > self.low) & (self.v < self.high)).nonzero()
         v, basis = self.v.copy(), factorise(self.matrix, self.diagonal, free)
         state = self.double, self.residual.copy(), v, self.low, self.high
         work, is_done = optimise_basis(*state, *basis, accuracy, seconds / costs.ROTATING)
         self.seconds += costs.factorisation(len(free)) + work * costs.ROTATING
         self._move_if_better(v)
-        self.single = None  # the problem is too stiff for it
         return is_done
 
     def _jacobi(self, accuracy: float) -> None:

@@ -51,7 +51,7 @@ def stored_sums(
         loops.accumulate(matrix, rows[some], columns, weights[some], sums[0], sums[1])
         return sums
 
-    batches = slices(max(len(rows), 1), max(256, 2**20 // len(columns)))
+    batches = slices(max(len(rows), 1), max(256, 2**20 // max(len(columns), 1)))
     return merged(share(part, batches, len(rows) * len(columns) * costs.READING))
 
 

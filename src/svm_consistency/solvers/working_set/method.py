@@ -87,7 +87,8 @@ class WorkingSet(Method):
 
     def _improve(self, seconds: float) -> None:
         candidate, goal = self.candidate, self.goal * self.problem.tol
-        reduction = max(goal / min(self.gap, 1), 0)  # of the gap, which would reach the goal
+        # The reduction of the gap that would reach the goal. A warm start may be there already.
+        reduction = max(goal / min(self.gap, 1), 0) if self.gap > 0 else 1.0
         if candidate.is_constant:  # the gap is then quadratic in the violation
             reduction **= 0.5
         if self.jacobi and self.jacobi.is_converging:
