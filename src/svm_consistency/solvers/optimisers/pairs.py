@@ -74,13 +74,14 @@ def optimise_pairs(
         # The curvature along a pair is taken as positive, and as at least its rounding error.
         least = 8 * precision.eps * abs(own) + 2e-15 * cache.shift + 1e8 * precision.tiny
         best, where, places = filled(matrix, 0.0), filled(matrix, 0.0), load(counting, (0,))
+        worst = filled(matrix, 0.0)
         for k in range(0, length, lanes):
-            violation = _larger(top - accuracy - load(slope, (k,)) - load(cannot_fall, (k,)), 0.0)
+            violation = _larger(top - load(slope, (k,)) - load(cannot_fall, (k,)), 0.0)
             curvature = load(diagonal, (k,)) + own - load(matrix, (first, k)) * 2.0
             gain = violation * violation / _larger(curvature, least)
             best, where = _larger(gain, best), if_above(gain, best, places, where)
-            places = places + lanes
-        if not lane_max(best) > 0 or step == steps:
+            worst, places = _larger(violation, worst), places + lanes
+        if not (lane_max(worst) > accuracy and lane_max(best) > 0) or step == steps:
             break
         j, step = _place_of_largest(best, where), step + 1
         second, room_i, room_j = cached_row(cache, j), high[i] - v[i], v[j] - low[j]
