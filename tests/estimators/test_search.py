@@ -9,8 +9,9 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from svm_consistency import SVCCV, PrecisionError
 from svm_consistency.kernels import Gaussian
+from svm_consistency.solvers import costs
+from svm_consistency.solvers.optimisers import block
 from svm_consistency.solvers.training_set import TrainingSet
-from svm_consistency.solvers.working_set import blocks
 
 
 def test_scikit_learns_checks():
@@ -35,18 +36,19 @@ def test_scores_and_choice_are_those_of_a_grid_search(classes, dimension, form):
     np.testing.assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=1e-3)
 
 
-def test_a_start_at_the_optimum_saves_rounds(monkeypatch):
+@pytest.mark.parametrize("uses", [1, 2], ids=["computed", "stored"])
+def test_a_start_at_the_optimum_saves_steps(uses, monkeypatch):
     X, y = make_classification(2000, 30, random_state=0)
     X[1], y[1] = X[0], 1 - y[0]
-    rounds, improve = [], blocks.RandomBlocks.improve
-    monkeypatch.setattr(blocks.RandomBlocks, "improve", lambda *a: rounds.append(1) or improve(*a))
-    points = TrainingSet(Gaussian(0.2), X, y, is_reused=True)
+    steps, pairs = [], block.optimise_pairs
+    monkeypatch.setattr(block, "optimise_pairs", lambda *a: steps.append(pairs(*a)) or steps[-1])
+    points = TrainingSet(Gaussian(0.2), X, y, uses)
     problem = np.arange(2000), 2.0 * y - 1, np.ones(2000), "OneNormSVM", 2.0, 1e-6
     cold = points.solve(*problem).solution
-    assert len(rounds) > 2
-    rounds.clear()
+    assert sum(steps) > 1000
+    steps.clear()
     warm = points.solve(*problem, start=cold.alpha).solution
-    assert len(rounds) == 1
+    assert sum(steps) < 200
     assert warm.objective == pytest.approx(cold.objective, rel=1e-6)
 
 
@@ -67,8 +69,9 @@ def test_a_bad_grid_is_named(parameters):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_warm_start_may_be_optimal_already(seed):
+def test_a_warm_start_may_be_optimal_already(seed, monkeypatch):
     """With equal classes and a small C, every multiplier follows its bound."""
+    monkeypatch.setattr(costs, "is_worth_storing", lambda *_: False)
     y = np.resize([0, 1], 1950)
     X = np.random.default_rng(seed).normal(size=(len(y), 25)) + 0.2 * y[:, None]
     assert SVCCV([0.001, 0.002, 0.01], [0.01, 0.04]).fit(X, y).duality_gaps_.max() <= 1e-6

@@ -65,8 +65,7 @@ class _Machine(ClassifierMixin, BaseEstimator):
         kernel, counts, weights = self._own_kernel(), labels.counts, labels.counts
         if self.class_weight is not None:
             weights = labels.weighted(labels.factors(self.class_weight, counts))
-        is_binary = len(labels.classes) == 2
-        is_plain = is_binary and not issparse(X)
+        is_plain = len(labels.classes) == 2 and not issparse(X)
         if kernel is None and not (is_plain and weights is counts):
             kernel = default_kernel(X, counts)
         if is_plain:
@@ -78,7 +77,7 @@ class _Machine(ClassifierMixin, BaseEstimator):
             return points.solve(rows, y, weights[rows], self._machine, c_n, self.tol)
 
         with own_threads():
-            points = TrainingSet(kernel, X, labels.codes, is_reused=not is_binary)
+            points = TrainingSet(kernel, X, labels.codes, uses=min(len(labels.classes) - 1, 2))
             return solve_pairs(points, labels, solve_pair)
 
     def _own_kernel(self) -> Kernel | None:

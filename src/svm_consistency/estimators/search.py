@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence, Sized
 from typing import Any, Self
 
 import numpy as np
@@ -28,11 +28,12 @@ from svm_consistency.estimators.svc import (
     solve_as_svc,
     svc_winners,
 )
-from svm_consistency.kernels import Gaussian
+from svm_consistency.kernels import Gaussian, Kernel
 from svm_consistency.kernels.base import require_between
 from svm_consistency.solvers import PrecisionError
-from svm_consistency.solvers.training_set import Fit, TrainingSet
+from svm_consistency.solvers.training_set import Fit, Points, TrainingSet
 
+Fold = tuple[np.ndarray, np.ndarray]  #: the rows to train on, and those to test on
 Start = np.ndarray | None
 USUAL_GAMMAS = 4.0 ** np.arange(-2, 3)  # in units of gamma="scale"
 
@@ -74,12 +75,12 @@ class SVCCV(ClassifierMixin, BaseEstimator):
         labels, Cs = Labels.of(y, sample_weight), _grid("Cs", self.Cs)
         given = USUAL_GAMMAS * scaled_gamma(points) if self.gammas is None else self.gammas
         gammas = _grid("gammas", given)
-        folds = list(check_cv(self.cv, y, classifier=True).split(points, y, groups))
+        splits = check_cv(self.cv, y, classifier=True).split(points, y, groups)
+        folds = [(np.arange(len(y))[train], np.arange(len(y))[test]) for train, test in splits]
         scores, gaps = np.empty((2, len(gammas), len(Cs), len(folds)))
         for i, gamma in enumerate(gammas):
-            training = TrainingSet(Gaussian(math.sqrt(gamma)), points, labels.codes, is_reused=True)
-            for j, fold in enumerate(folds):
-                train, test = (np.arange(len(y))[rows] for rows in fold)
+            training = shared_by_folds(Gaussian(math.sqrt(gamma)), points, labels.codes, folds, Cs)
+            for j, (train, test) in enumerate(folds):
                 scores[i, :, j], gaps[i, :, j] = self._path(
                     training, y, labels.counts, train, test, Cs
                 )
@@ -136,6 +137,17 @@ class SVCCV(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+
+def shared_by_folds(
+    kernel: Kernel, X: Points, codes: np.ndarray, folds: Sequence[Fold], costs: Sized
+) -> TrainingSet:
+    """The points for all fits of a search. A class's rows in one test part lie side by side."""
+    part = np.zeros(len(codes), int)
+    for number, (_, test) in enumerate(folds):
+        part[test] = number
+    uses = len(costs) * max(len(folds) - 1, 2)
+    return TrainingSet(kernel, X, codes * len(folds) + part, uses)
 
 
 def held_out_path(

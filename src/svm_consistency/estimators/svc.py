@@ -91,13 +91,13 @@ class SVC(sklearn.svm.SVC):
         labels = Labels.of(targets, sample_weight)
         factors = class_factors(self.class_weight, labels, targets)
         kernel, scale = self._kernel(points)
-        is_reused, weights = len(labels.classes) > 2, labels.weighted(factors)
+        uses, weights = min(len(labels.classes) - 1, 2), labels.weighted(factors)
 
         def solve_pair(rows: np.ndarray, y: np.ndarray) -> Fit:
             return solve_as_svc(training, rows, y, weights[rows], self.C * scale, self.tol)
 
         with own_threads():
-            training = TrainingSet(kernel, self._seen(points), labels.codes, is_reused)
+            training = TrainingSet(kernel, self._seen(points), labels.codes, uses)
             solution = solve_pairs(training, labels, solve_pair)
         if self._has_probabilities():
             self.calibrated_ = self._calibrated(X, targets, sample_weight)

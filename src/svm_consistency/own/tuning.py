@@ -15,9 +15,8 @@ lazy from sklearn.model_selection import StratifiedKFold
 from svm_consistency.kernels import Kernel
 from svm_consistency.solvers import regularisation
 lazy from svm_consistency.estimators.one_against_one import class_scores, winners
-lazy from svm_consistency.estimators.search import held_out_path
+lazy from svm_consistency.estimators.search import held_out_path, shared_by_folds
 lazy from svm_consistency.own.features import in_layout_for
-lazy from svm_consistency.solvers.training_set import TrainingSet
 
 FOLDS = 3
 MOST_ROWS = 2000
@@ -64,10 +63,11 @@ class Validation:
     ) -> list[tuple[float, float]]:
         """For each c the error, and the hinge loss, which breaks ties among equal errors."""
         codes, weights = self.codes, self.weights
-        training = TrainingSet(kernel, in_layout_for(kernel, self.X), codes, is_reused=True)
+        folds = list(StratifiedKFold(FOLDS).split(codes, codes))
+        training = shared_by_folds(kernel, in_layout_for(kernel, self.X), codes, folds, cs)
         values = np.empty((len(cs), len(codes), math.comb(codes.max() + 1, 2)))
         is_refused = np.zeros(len(cs), bool)
-        for train, test in StratifiedKFold(FOLDS).split(codes, codes):
+        for train, test in folds:
 
             def solve(places: Any, signs: Any, c: float, start: Any, train: Any = train) -> Any:
                 rows = train[places]

@@ -89,9 +89,14 @@ def sparse_value(shares: np.ndarray) -> float:
     return 1e-9 * (2 + 2 * float(shares @ np.minimum(shares, COMMON_FEATURE)))
 
 
-def is_worth_storing(size: int, dimension: int, is_built_in: bool) -> bool:
-    """Whether several fits should share a Gram matrix. Cheap values are as quick to recompute."""
-    return size <= LARGEST_WHOLE and (dimension > PRODUCTS_DIMENSION or not is_built_in)
+def is_worth_storing(size: int, dimension: int, is_built_in: bool, uses: int) -> bool:
+    """Whether to store a Gram matrix whose values are read by so many fits.
+
+    Cheap values need many uses. In few dimensions, the methods of linear time are quicker.
+    """
+    is_costly = dimension > PRODUCTS_DIMENSION or not is_built_in
+    is_much_used = uses >= 5 and dimension > (2 if size <= 3500 else 3)
+    return size <= LARGEST_WHOLE and (uses > 1 if is_costly else is_much_used)
 
 
 def is_worth_mirroring(size: int, value: float) -> bool:
@@ -158,6 +163,11 @@ def last_rank(size: int) -> int:
 def certificate_block(value: float) -> int:
     """Terms in a block of the low-rank certificate. Longer ones need fewer pivots."""
     return 400 if value < 1e-8 else 80
+
+
+def one_block(is_stored: bool, has_start: bool) -> int:
+    """The most rows that begin as one block. Small blocks find a rough solution sooner."""
+    return (LARGEST_WHOLE if has_start else 2 * ONE_BLOCK) if is_stored else ONE_BLOCK
 
 
 def first_block(size: int, minority: int, power: int) -> int:

@@ -50,12 +50,11 @@ class TrainingSet:
     """Holds the Gram matrix where that pays. `kernel=None` means that X is the Gram matrix.
 
     `groups` has a number for each row, negative for those that no fit uses. Rows of one group are
-    stored side by side, which makes them quick to read together.
+    stored side by side, which makes them quick to read together. `uses` is about the number of
+    fits that read a typical value.
     """
 
-    def __init__(
-        self, kernel: Kernel | None, X: Points, groups: np.ndarray, is_reused: bool
-    ) -> None:
+    def __init__(self, kernel: Kernel | None, X: Points, groups: np.ndarray, uses: int) -> None:
         self.kernel, self.X = copy.copy(kernel), X
         self.numbered: NumberedKernel | None = None
         self.numbers = np.arange(X.shape[0])
@@ -72,7 +71,7 @@ class TrainingSet:
             size = int(np.count_nonzero(groups >= 0))
             if issparse(X):
                 self._number_sparse(kernel, X[self._number(groups)])
-            elif is_reused and costs.is_worth_storing(size, X.shape[1], type(kernel) in ANALYSED):
+            elif costs.is_worth_storing(size, X.shape[1], type(kernel) in ANALYSED, uses):
                 self._store(kernel, X[self._number(groups)])
 
     def _number(self, groups: np.ndarray) -> np.ndarray:

@@ -85,3 +85,13 @@ def test_it_takes_in_rows_that_its_first_guess_missed(monkeypatch):
         preconditioned, "_likely_support", lambda slack, _: np.flatnonzero(slack > 0.3)
     )
     assert_certified(approached(posed(Gaussian(1.0), 2000, 5, "TwoNormSVM", noise=0.05)))
+
+
+def test_a_round_that_ends_optimal_as_its_budget_runs_out_is_submitted(monkeypatch):
+    """A further round would aim far below rounding level, and spend every later budget on it."""
+    method = WorkingSet(Record(posed(Gaussian(1.0), 1300, 4, "OneNormSVM")))
+    blocks, rows = method.blocks, np.arange(1300)
+    monkeypatch.setattr(blocks, "improve", lambda *_: 1.0 + blocks.solve(rows, 1e-9, np.inf))
+    with np.errstate(all="ignore"):
+        method.run(1.0)
+    assert_certified(method.record)

@@ -33,6 +33,7 @@ class Evaluator:
 
     role = "plain"  #: see `table`
     roundoff = ROUNDOFF
+    is_stored = False  #: whether the values are read from memory, so that a block costs nothing
     TRIANGLE_ROWS = 128  #: that `square_matrix` takes at a time
 
     def __init__(self, kernel: Kernel, X: np.ndarray) -> None:

@@ -26,6 +26,7 @@ class StoredEvaluator(NumberedEvaluator):
     """Reads the values where they are."""
 
     kernel: StoredKernel
+    is_stored = True
 
     def sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return stored_sums(self.kernel.matrix, as_numbers(centres), weights, as_numbers(points))

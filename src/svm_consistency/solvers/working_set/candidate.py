@@ -69,7 +69,7 @@ class Candidate:
         moved = np.flatnonzero(change)
         others = np.ones(self.problem.size, bool)
         is_covered = np.count_nonzero(change[rows]) == len(moved)
-        is_quicker = 8 * len(rows) > len(others) and self.evaluator.seconds > costs.STORED_VALUE
+        is_quicker = 8 * len(rows) > len(others) and not self.evaluator.is_stored
         if matrix is not None and is_covered and is_quicker:
             self.values[rows] += matrix.sums(change[rows])
             others[rows] = False

@@ -63,7 +63,8 @@ class WorkingSet(Method):
     def run(self, budget: float) -> None:
         # The other methods have had one more turn since it was exhausted.
         self.record.has_stalled = self.is_exhausted
-        if self.seconds == 0 and self.problem.size <= costs.ONE_BLOCK:
+        largest = costs.one_block(self.record.evaluator.is_stored, self.record.start is not None)
+        if self.seconds == 0 and self.problem.size <= largest:
             self._begin_whole(budget)
         while not (self.record.is_certified or self.is_exhausted):
             if self.candidate.is_refined:  # it is nearer to a proof than any other method
@@ -71,7 +72,9 @@ class WorkingSet(Method):
             if self.seconds >= budget:
                 return
             self._improve(budget - self.seconds)
-            if self.seconds < budget:
+            if self.seconds >= budget:  # the round may have been cut short, or have just finished
+                self.gap = self._estimate_gap()[0]
+            if self.seconds < budget or self.gap <= self.goal * self.problem.tol:
                 self._review()
 
     def _begin_whole(self, seconds: float) -> None:
@@ -87,8 +90,9 @@ class WorkingSet(Method):
 
     def _improve(self, seconds: float) -> None:
         candidate, goal = self.candidate, self.goal * self.problem.tol
-        # The reduction of the gap that would reach the goal. A warm start may be there already.
-        reduction = max(goal / min(self.gap, 1), 0) if self.gap > 0 else 1.0
+        if self.gap <= max(goal, 0):  # as a warm start may be
+            return
+        reduction = max(goal / min(self.gap, 1), 0)  # of the gap, which would reach the goal
         if candidate.is_constant:  # the gap is then quadratic in the violation
             reduction **= 0.5
         if self.jacobi and self.jacobi.is_converging:
