@@ -67,7 +67,7 @@ class Block:
         self.single: RowCache | None = None
         self.exact: _Exact | None = None
         if len(v) > costs.SINGLE_BLOCK and 1e-10 < self.diagonal.max() < 1e10:
-            # A constant has no effect while Σv is fixed. Less one, a flat kernel keeps its digits.
+            # The shift has no effect while Σv is fixed, and lets a flat kernel keep its digits.
             self.single = RowCache.of(matrix, self.diagonal, matrix.diagonal().min(), np.float32)
 
     def extremes(self) -> tuple[float, float]:
