@@ -11,6 +11,7 @@ from svm_consistency import SVCCV, PrecisionError
 from svm_consistency.kernels import Gaussian
 from svm_consistency.solvers import costs
 from svm_consistency.solvers.optimisers import block
+from svm_consistency.solvers.subset import Subset
 from svm_consistency.solvers.training_set import TrainingSet
 
 
@@ -43,11 +44,11 @@ def test_a_start_at_the_optimum_saves_steps(uses, monkeypatch):
     steps, pairs = [], block.optimise_pairs
     monkeypatch.setattr(block, "optimise_pairs", lambda *a: steps.append(pairs(*a)) or steps[-1])
     points = TrainingSet(Gaussian(0.2), X, y, uses)
-    problem = np.arange(2000), 2.0 * y - 1, np.ones(2000), "OneNormSVM", 2.0, 1e-6
-    cold = points.solve(*problem).solution
+    subset = Subset(points, np.arange(2000), 2.0 * y - 1, np.ones(2000))
+    cold = subset.solve("OneNormSVM", 2.0, 1e-6).solution
     assert sum(steps) > 1000
     steps.clear()
-    warm = points.solve(*problem, start=cold.alpha).solution
+    warm = subset.solve("OneNormSVM", 2.0, 1e-6).solution
     assert sum(steps) < 200
     assert warm.objective == pytest.approx(cold.objective, rel=1e-6)
 

@@ -27,8 +27,8 @@ from svm_consistency.estimators.one_against_one import (
 from svm_consistency.kernels import Gaussian, Kernel, as_kernel
 from svm_consistency.solvers import Solution, regularisation, solve
 from svm_consistency.solvers.products.sparse import SPARSE_KERNELS
-from svm_consistency.solvers.products.threads import own_threads
-from svm_consistency.solvers.training_set import Fit, Points, TrainingSet, default_kernel, values_at
+from svm_consistency.solvers.subset import Fit, Subset
+from svm_consistency.solvers.training_set import Points, default_kernel, values_at
 
 KernelLike = Kernel | Callable[[np.ndarray, np.ndarray], Any] | None
 
@@ -72,13 +72,11 @@ class _Machine(ClassifierMixin, BaseEstimator):
             y, c_n = np.where(labels.codes == 1, 1.0, -1.0), self._regularisation(counts.sum())
             return solve(kernel, X, y, self._machine, c_n, weights, self.tol, compact=False)
 
-        def solve_pair(rows: np.ndarray, y: np.ndarray) -> Fit:
-            c_n = self._regularisation(counts[rows].sum())
-            return points.solve(rows, y, weights[rows], self._machine, c_n, self.tol)
+        def solve_pair(pair: Subset) -> Fit:
+            c_n = self._regularisation(counts[pair.rows].sum())
+            return pair.solve(self._machine, c_n, self.tol)
 
-        with own_threads():
-            points = TrainingSet(kernel, X, labels.codes, uses=min(len(labels.classes) - 1, 2))
-            return solve_pairs(points, labels, solve_pair)
+        return solve_pairs(kernel, X, labels, weights, solve_pair)
 
     def _own_kernel(self) -> Kernel | None:
         if self.kernel is None:

@@ -16,7 +16,8 @@ from svm_consistency.solvers import NotSeparableError, PrecisionError
 from svm_consistency.solvers.numbered import NumberedKernel
 from svm_consistency.solvers.products.shared import SharedSums
 from svm_consistency.solvers.products.threads import own_threads
-from svm_consistency.solvers.training_set import Fit, Points, TrainingSet
+from svm_consistency.solvers.subset import Fit, Subset
+from svm_consistency.solvers.training_set import Points, TrainingSet
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,14 +87,26 @@ def pairs(codes: np.ndarray, count: int) -> Iterator[tuple[int, int, np.ndarray,
 
 
 def solve_pairs(
-    points: TrainingSet, labels: Labels, solve_pair: Callable[[np.ndarray, np.ndarray], Fit]
+    kernel: Kernel | None,
+    X: Points,
+    labels: Labels,
+    weights: np.ndarray,
+    solve_pair: Callable[[Subset], Fit],
 ) -> PairwiseSolution:
-    """Call `solve_pair` with the rows and labels of each pair, and put the fits together."""
+    """Call `solve_pair` for each pair of classes, and put the fits together."""
+    with own_threads():
+        points = TrainingSet(kernel, X, labels.codes, uses=min(len(labels.classes) - 1, 2))
+        return _solve_pairs(points, labels, weights, solve_pair)
+
+
+def _solve_pairs(
+    points: TrainingSet, labels: Labels, weights: np.ndarray, solve_pair: Callable[[Subset], Fit]
+) -> PairwiseSolution:
     count, found = len(labels.classes), []
     alpha = np.zeros((count - 1, len(labels.codes)))
     for first, second, rows, y in pairs(labels.codes, count):
         try:
-            solution, centres = solve_pair(rows, y)
+            solution, centres = solve_pair(Subset(points, rows, y, weights[rows]))
         except (NotSeparableError, PrecisionError) as error:
             if count == 2:
                 raise

@@ -1,5 +1,6 @@
 """C and gamma by cross-validation, with each fit starting from the last."""
 
+import functools
 import math
 import warnings
 from collections.abc import Callable, Sequence, Sized
@@ -31,10 +32,11 @@ from svm_consistency.estimators.svc import (
 from svm_consistency.kernels import Gaussian, Kernel
 from svm_consistency.kernels.base import require_between
 from svm_consistency.solvers import PrecisionError
-from svm_consistency.solvers.training_set import Fit, Points, TrainingSet
+from svm_consistency.solvers.products.threads import own_threads
+from svm_consistency.solvers.subset import Fit, Subset
+from svm_consistency.solvers.training_set import Points, TrainingSet
 
 Fold = tuple[np.ndarray, np.ndarray]  #: the rows to train on, and those to test on
-Start = np.ndarray | None
 USUAL_GAMMAS = 4.0 ** np.arange(-2, 3)  # in units of gamma="scale"
 
 
@@ -110,11 +112,8 @@ class SVCCV(ClassifierMixin, BaseEstimator):
         if len(test) == 0:
             raise ValueError("a fold has no row of positive weight to test on")
         weights = labels.weighted(class_factors(self.class_weight, labels, y[train]))
-
-        def solve(rows: np.ndarray, signs: np.ndarray, C: float, start: Start) -> Fit:
-            return solve_as_svc(training, train[rows], signs, weights[rows], C, self.tol, start)
-
-        values, gaps = held_out_path(training, labels.codes, weights, test, Cs, solve)
+        solve = functools.partial(solve_as_svc, tol=self.tol)
+        values, gaps = held_out_path(training, (train, test), labels.codes, weights, Cs, solve)
         count = len(labels.classes)
         chosen = [svc_winners(each if count > 2 else each[:, 0], count) for each in values]
         scores = np.average(labels.classes[chosen] == y[test], axis=1, weights=counts[test])
@@ -152,41 +151,31 @@ def shared_by_folds(
 
 def held_out_path(
     training: TrainingSet,
+    fold: Fold,
     codes: np.ndarray,
     weights: np.ndarray,
-    test: np.ndarray,
     costs: np.ndarray,
-    solve: Callable[[np.ndarray, np.ndarray, float, Start], Fit],
+    solve: Callable[[Subset, float], Fit],
 ) -> tuple[np.ndarray, np.ndarray]:
     """Fit one fold at rising costs, each from the last. It serves any kernel and soft machine.
 
-    `codes` and `weights` are those of the fold's training rows. `solve` gets places among these,
-    their labels ±1, a cost and a start. The result is f at the `test` rows, of the shape
-    (costs, rows, pairs), and each cost's largest gap, which is NaN if a fit was refused.
+    `codes` and `weights` are those of the fold's training rows. The result is f at its test rows,
+    of the shape (costs, rows, pairs), and each cost's largest gap, or NaN if a fit was refused.
     """
-    count = codes.max() + 1
+    (train, test), count = fold, codes.max() + 1
     values, gaps = np.zeros((len(costs), len(test), math.comb(count, 2))), np.zeros(len(costs))
-    for pair, (_, _, rows, signs) in enumerate(pairs(codes, count)):
-        alpha: Start = None
-        last = 0.0
-        for j in np.argsort(costs):
-            start = None if alpha is None else _start(alpha, weights[rows], costs[j] / last)
-            try:
-                fit = solve(rows, signs, costs[j], start)
-            except PrecisionError:
-                gaps[j] = np.nan
-                continue
-            alpha, last = fit.solution.alpha, costs[j]
-            values[j, :, pair] = training.values(fit, test)
-            gaps[j] = np.maximum(gaps[j], fit.solution.duality_gap)
+    with own_threads():
+        for pair, (_, _, rows, signs) in enumerate(pairs(codes, count)):
+            subset = Subset(training, train[rows], signs, weights[rows])
+            for j in np.argsort(costs):
+                try:
+                    solution = solve(subset, costs[j]).solution
+                except PrecisionError:
+                    gaps[j] = np.nan
+                    continue
+                values[j, :, pair] = training.values(solution, test)
+                gaps[j] = np.maximum(gaps[j], solution.duality_gap)
     return values, gaps
-
-
-def _start(alpha: np.ndarray, weights: np.ndarray, growth: float) -> np.ndarray:
-    """Multipliers for a larger cost. If most were at their bound, they are likely to follow it."""
-    loads = alpha / weights
-    bounded = np.count_nonzero(loads > 0.999 * loads.max())
-    return alpha * growth if 2 * bounded > np.count_nonzero(alpha) else alpha
 
 
 def _grid(name: str, values: ArrayLike) -> np.ndarray:

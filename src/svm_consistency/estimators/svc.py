@@ -1,5 +1,6 @@
 """scikit-learn's SVC, with certified fits."""
 
+import functools
 import math
 from typing import Any, Self
 
@@ -26,29 +27,21 @@ from svm_consistency.kernels import Gaussian, Kernel, Polynomial
 from svm_consistency.solvers import PrecisionError
 from svm_consistency.solvers.products.chunks import chunked_sum
 from svm_consistency.solvers.products.sparse import dense
-from svm_consistency.solvers.products.threads import own_threads
-from svm_consistency.solvers.training_set import Fit, Points, TrainingSet
+from svm_consistency.solvers.subset import Fit, Subset
+from svm_consistency.solvers.training_set import Points
 
 USUAL_GAP = 1e-6  # a gap of 1e-3 would be coarser than what LIBSVM reaches at its `tol=1e-3`
 
 
-def solve_as_svc(
-    points: TrainingSet,
-    rows: np.ndarray,
-    y: np.ndarray,
-    weights: np.ndarray,
-    C: float,
-    tol: float,
-    start: np.ndarray | None = None,
-) -> Fit:
+def solve_as_svc(subset: Subset, C: float, tol: float) -> Fit:
     """Fit to a gap of at most `tol`, and of `USUAL_GAP` too if rounding allows."""
-    problem = rows, y, weights, "MaxMarginSVM" if math.isinf(C) else "OneNormSVM", 2 * C
+    machine = "MaxMarginSVM" if math.isinf(C) else "OneNormSVM"
     try:
-        return points.solve(*problem, min(tol, USUAL_GAP), start)
+        return subset.solve(machine, 2 * C, min(tol, USUAL_GAP))
     except PrecisionError:
         if tol <= USUAL_GAP:
             raise
-    return points.solve(*problem, min(tol, 0.5), start)
+    return subset.solve(machine, 2 * C, min(tol, 0.5))
 
 
 def scaled_gamma(X: Points) -> float:
@@ -91,14 +84,8 @@ class SVC(sklearn.svm.SVC):
         labels = Labels.of(targets, sample_weight)
         factors = class_factors(self.class_weight, labels, targets)
         kernel, scale = self._kernel(points)
-        uses, weights = min(len(labels.classes) - 1, 2), labels.weighted(factors)
-
-        def solve_pair(rows: np.ndarray, y: np.ndarray) -> Fit:
-            return solve_as_svc(training, rows, y, weights[rows], self.C * scale, self.tol)
-
-        with own_threads():
-            training = TrainingSet(kernel, self._seen(points), labels.codes, uses)
-            solution = solve_pairs(training, labels, solve_pair)
+        solve = functools.partial(solve_as_svc, C=self.C * scale, tol=self.tol)
+        solution = solve_pairs(kernel, self._seen(points), labels, labels.weighted(factors), solve)
         if self._has_probabilities():
             self.calibrated_ = self._calibrated(X, targets, sample_weight)
         self.classes_, self.class_weight_ = labels.classes, factors

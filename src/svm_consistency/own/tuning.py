@@ -67,15 +67,13 @@ class Validation:
         training = shared_by_folds(kernel, in_layout_for(kernel, self.X), codes, folds, cs)
         values = np.empty((len(cs), len(codes), math.comb(codes.max() + 1, 2)))
         is_refused = np.zeros(len(cs), bool)
+
+        def solve(subset: Any, c: float) -> Any:
+            return subset.solve(machine, regularisation(c, beta, subset.weights.sum()), _TOLERANCE)
+
         for train, test in folds:
-
-            def solve(places: Any, signs: Any, c: float, start: Any, train: Any = train) -> Any:
-                rows = train[places]
-                c_n = regularisation(c, beta, weights[rows].sum())
-                return training.solve(rows, signs, weights[rows], machine, c_n, _TOLERANCE, start)
-
             values[:, test], gaps = held_out_path(
-                training, codes[train], weights[train], test, np.array(cs), solve
+                training, (train, test), codes[train], weights[train], np.array(cs), solve
             )
             is_refused |= np.isnan(gaps)
         return [

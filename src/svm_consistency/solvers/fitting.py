@@ -5,9 +5,10 @@ from numpy.typing import ArrayLike
 
 from svm_consistency.kernels import Gaussian, Kernel
 from svm_consistency.solvers import costs
-from svm_consistency.solvers.problem import MACHINES, Merge, Problem, pose
+from svm_consistency.solvers.problem import MACHINES, Merge, pose
 from svm_consistency.solvers.products.threads import own_threads
 from svm_consistency.solvers.solution import Solution
+lazy from svm_consistency.solvers.certificate.record import Record
 lazy from svm_consistency.solvers.products import copying
 lazy from svm_consistency.solvers.products.double_double import DoubleDouble
 lazy from svm_consistency.solvers.products.table import evaluator_for
@@ -34,21 +35,19 @@ def solve(
     PrecisionError if rounding prevents a proof.
     """
     with own_threads():
-        return solve_posed(*pose(kernel, X, y, machine, c_n, weights, tol, compact))[0]
+        problem, merge = pose(kernel, X, y, machine, c_n, weights, tol, compact)
+        return solution_of(search(problem), merge)
 
 
-def solve_posed(
-    problem: Problem, merge: Merge, start: np.ndarray | None = None
-) -> tuple[Solution, np.ndarray]:
-    """The solution in the caller's terms, and its centres as rows of the problem."""
-    record = search(problem, None if start is None else merge.gather(start))
+def solution_of(record: Record, merge: Merge) -> Solution:
+    """The certified solution in the caller's terms."""
     solution = record.certified()
     vars(solution).update(  # nobody else holds it yet
         coefficients=merge.sign * solution.coefficients,
         intercept=merge.sign * solution.intercept + 0.0,
         alpha=merge.spread(solution.alpha),
     )
-    return solution, record.centres
+    return solution
 
 
 def warm_up() -> None:

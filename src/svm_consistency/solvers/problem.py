@@ -113,16 +113,21 @@ class Merge(NamedTuple):
         result[self.source] = alpha[self.target] * self.fraction
         return result
 
-    def gather(self, alpha: np.ndarray) -> np.ndarray:
-        """Multipliers for the problem's rows, from the caller's."""
-        ordered = alpha[self.source]
-        return ordered if isinstance(self.target, slice) else np.bincount(self.target, ordered)
-
     def origins(self, rows: np.ndarray) -> np.ndarray:
         """One of the caller's rows for each of these rows of the problem."""
         origin = self.source.copy()
         origin[self.target] = self.source
         return origin[rows]
+
+
+class Merged(NamedTuple):
+    """Sorted distinct rows with their labels and weights, the twins, and the way back."""
+
+    X: np.ndarray
+    y: np.ndarray
+    weights: np.ndarray
+    twins: np.ndarray
+    merge: Merge
 
 
 def checked_weights(weights: ArrayLike | None, count: int) -> np.ndarray:
@@ -151,7 +156,7 @@ def pose(
     tol: float,
     compact: bool = False,
 ) -> tuple[Problem, Merge]:
-    """Check the input and bring it to a form that is the same for all equivalent inputs."""
+    """Check the input, and bring it to the form of a `Problem`."""
     if not isinstance(kernel, Kernel | None):
         raise ValueError(f"kernel must be a Kernel, such as Gaussian(1.0), not {kernel!r}")
     X, y = as_points(X), np.asarray(y, dtype=np.float64)
@@ -160,27 +165,26 @@ def pose(
     weights = checked_weights(weights, len(X))
     if kernel is not None:
         check_kernel(kernel, X, weights)
-    return pose_checked(copy.copy(kernel), X, y, machine, c_n, weights, tol, compact)
+    rows = merge_rows(X, y, weights)
+    return pose_merged(copy.copy(kernel), rows, machine, c_n, tol, compact), rows.merge
 
 
-def pose_checked(
+def pose_merged(
     kernel: Kernel | None,
-    X: np.ndarray,
-    y: np.ndarray,
+    rows: Merged,
     machine: str,
     c_n: float | None,
-    weights: np.ndarray,
     tol: float,
     compact: bool = False,
-) -> tuple[Problem, Merge]:
-    """`pose`, for a kernel and arrays that need no checks."""
+) -> Problem:
+    """The problem for a kernel and rows that need no checks."""
     if machine not in MACHINES:
         raise ValueError(f"machine must be one of {', '.join(MACHINES)}, not {machine!r}")
     power = {"MaxMarginSVM": 0, "OneNormSVM": 1, "TwoNormSVM": 2}[machine]
     if power:
         require_between("c_n", c_n)
     require_between("tol", tol, 0, 1)
-    X, y, weights, twins, merge = _merge_rows(X, y, weights)
+    X, y, weights, twins, _ = rows
     if np.count_nonzero(y > 0) in (0, len(y)):
         raise ValueError("only one class has rows of positive weight; two are needed")
     if power == 0 and len(twins):
@@ -194,9 +198,7 @@ def pose_checked(
     cost = weights * (c_n if power and c_n else np.inf)
     if power and not 1 / LARGEST < cost.min() <= cost.max() < LARGEST:
         raise PrecisionError("c times a weight leaves the range of float64; bring both nearer to 1")
-    return Problem(
-        kernel, X, y, cost, power, diagonal, twins, float(tol), compact, inaccuracy
-    ), merge
+    return Problem(kernel, X, y, cost, power, diagonal, twins, float(tol), compact, inaccuracy)
 
 
 def check_kernel(kernel: Kernel, X: np.ndarray, weights: np.ndarray) -> None:
@@ -244,10 +246,8 @@ def check_definite(kernel: Kernel, X: np.ndarray, inaccuracy: float) -> None:
         raise ValueError(f"{kernel!r} is not positive semi-definite on these points") from None
 
 
-def _merge_rows(
-    X: np.ndarray, y: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Merge]:
-    """Sorted distinct rows with their labels and weights, the twins, and the way back."""
+def merge_rows(X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Merged:
+    """The rows of positive weight, in a form that is the same for all equivalent inputs."""
     count, (kept,) = len(y), weights.nonzero()
     source = X[:, 0].argsort() if len(kept) == count else kept[X[kept, 0].argsort()]
     first = X[:, 0].take(source)
@@ -255,7 +255,7 @@ def _merge_rows(
     if not np.count_nonzero(is_tied):
         sign = float(y[source[0]])
         merge = Merge(count, source, slice(None), 1.0, sign)
-        return X.take(source, axis=0), sign * y[source], weights[source], source[:0], merge
+        return Merged(X.take(source, axis=0), sign * y[source], weights[source], source[:0], merge)
 
     tied = np.flatnonzero(np.append(is_tied, False) | np.append(False, is_tied))
     is_new = np.ones(len(source), bool)
@@ -268,4 +268,4 @@ def _merge_rows(
     totals = np.bincount(target, weights)
     merge = Merge(count, source, target, weights / totals[target], sign)
     twins = np.flatnonzero(np.diff(keys // 2) == 0)
-    return X[source[is_new][keys // 2]], 2.0 * (keys % 2) - 1, totals, twins, merge
+    return Merged(X[source[is_new][keys // 2]], 2.0 * (keys % 2) - 1, totals, twins, merge)

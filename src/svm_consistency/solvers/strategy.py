@@ -1,9 +1,7 @@
 """Which method fits a problem: they take turns on a growing budget, until one has a proof."""
 
-import numpy as np
-
 from svm_consistency.solvers import costs
-from svm_consistency.solvers.certificate.record import Record
+from svm_consistency.solvers.certificate.record import Record, Start
 from svm_consistency.solvers.low_rank.method import ExtendedPrecision, LowRank
 from svm_consistency.solvers.method import Method
 from svm_consistency.solvers.plane.method import Plane
@@ -13,7 +11,7 @@ from svm_consistency.solvers.working_set.method import WorkingSet
 METHODS: tuple[type[Method], ...] = (Plane, LowRank, ExtendedPrecision, WorkingSet)
 
 
-def search(problem: Problem, start: np.ndarray | None = None) -> Record:
+def search(problem: Problem, start: Start | None = None) -> Record:
     """The record of a certified fit, or else of all that was tried."""
     record = Record(problem, start)
     methods = [kind(record) for kind in METHODS]

@@ -1,7 +1,7 @@
 """Points on which one kernel is fitted many times, as for pairs of classes or folds."""
 
 import copy
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
@@ -9,8 +9,6 @@ from scipy.sparse import csr_array, issparse
 from svm_consistency.kernels import Gaussian, Kernel
 from svm_consistency.kernels.rounding import ANALYSED, ROUNDOFF
 from svm_consistency.solvers import costs
-from svm_consistency.solvers.errors import NotSeparableError, PrecisionError
-from svm_consistency.solvers.fitting import solve_posed
 from svm_consistency.solvers.numbered import NumberedKernel
 from svm_consistency.solvers.ordering import distinct_rows
 from svm_consistency.solvers.problem import (
@@ -19,7 +17,6 @@ from svm_consistency.solvers.problem import (
     check_definite,
     check_kernel,
     examined,
-    pose_checked,
     scaled_gaussian,
 )
 from svm_consistency.solvers.products.chunks import slices
@@ -37,13 +34,6 @@ from svm_consistency.solvers.solution import Solution
 
 Points = Any  #: a float64 array, or a `csr_array` in canonical form with no stored zeros
 SINGLE_ERROR = 1e-7  # a precomputed matrix may have been computed in float32
-
-
-class Fit(NamedTuple):
-    """A certified fit on some rows of a training set."""
-
-    solution: Solution  #: its kernel and centres are in row numbers, if the fit's were
-    centres: np.ndarray  #: as rows of the training set
 
 
 class TrainingSet:
@@ -99,35 +89,6 @@ class TrainingSet:
             matrix = evaluator_for("plain", sparse, column).square_matrix(column)
             self.numbered = StoredKernel(repr(kernel), sparse.role, matrix, sparse.roundoffs)
 
-    def solve(
-        self,
-        rows: np.ndarray,
-        y: np.ndarray,
-        weights: np.ndarray,
-        machine: str,
-        c_n: float | None,
-        tol: float,
-        start: np.ndarray | None = None,
-    ) -> Fit:
-        """As `solve`, on these rows. `start` holds multipliers that are thought to be near."""
-
-        def fit(kernel: Kernel | None, points: np.ndarray) -> Fit:
-            with own_threads():
-                problem, merge = pose_checked(kernel, points, y, machine, c_n, weights, tol)
-                solution, centres = solve_posed(problem, merge, start)
-            return Fit(solution, rows[merge.origins(centres)])
-
-        if self.numbered is not None:
-            try:
-                return fit(self.numbered, self.numbers[rows][:, None].astype(float))
-            except PrecisionError, NotSeparableError:
-                # The points themselves allow sharper bounds and extended precision.
-                is_large = issparse(self.X) and len(rows) * self.X.shape[1] > costs.LARGEST_DENSE
-                if self.kernel is None or is_large:
-                    raise
-        is_all = np.array_equal(rows, np.arange(self.X.shape[0]))
-        return fit(self.kernel, dense(self.X if is_all else self.X[rows]))
-
     def distinct(self, rows: np.ndarray) -> tuple[Points, np.ndarray]:
         """The points of these rows, each once and whatever the rows' order, and each row's place.
 
@@ -142,9 +103,8 @@ class TrainingSet:
             place = point[place]
         return kept if self.kernel is None else self.X[kept], place
 
-    def values(self, fit: Fit, rows: np.ndarray) -> np.ndarray:
-        """The fitted function at these rows."""
-        solution = fit.solution
+    def values(self, solution: Solution, rows: np.ndarray) -> np.ndarray:
+        """A function that was fitted here, at these rows."""
         if isinstance(solution.kernel, NumberedKernel):
             return solution.decision_function(self.numbers[rows, None])
         return values_at(solution, self.X[rows])

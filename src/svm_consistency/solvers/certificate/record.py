@@ -1,5 +1,7 @@
 """What the methods have proved about one problem, and what they have learnt on the way."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from svm_consistency.kernels.rounding import Measured
@@ -9,21 +11,37 @@ from svm_consistency.solvers.certificate.gap import balanced, certify, margin_bo
 from svm_consistency.solvers.errors import NotSeparableError, PrecisionError
 from svm_consistency.solvers.problem import Problem
 from svm_consistency.solvers.products.evaluator import Evaluator
+from svm_consistency.solvers.products.submatrix import RowCache
 from svm_consistency.solvers.products.table import quick_evaluator
 from svm_consistency.solvers.solution import Solution
+
+
+class Start(NamedTuple):
+    """Multipliers that are near the optimum, and what is known of them. It only guides a search."""
+
+    alpha: np.ndarray
+    values: np.ndarray | None = None  #: those of ΣαyΦ
+    cache: RowCache | None = None  #: rows of the kernel matrix in single precision
+
+    def scaled(self, factor: float) -> Start:
+        values = None if self.values is None else factor * self.values
+        return Start(factor * self.alpha, values, self.cache)
 
 
 class Record:
     """Every candidate passes through `submit`, so no method marks its own work."""
 
-    def __init__(self, problem: Problem, start: np.ndarray | None = None) -> None:
+    def __init__(self, problem: Problem, start: Start | None = None) -> None:
         self.problem, self.evaluator = problem, quick_evaluator(problem.kernel, problem.X)
         self.best: Solution | None = None
         self.centres = np.empty(0, int)  #: those of the best solution, as rows of the problem
+        self.values: np.ndarray | None = None  #: those of its ΣαyΦ, if they were computed
+        self.cache = start and start.cache
         if start is not None:  # which is feasible only up to rounding
             box = problem.box(problem.cost)
-            start = balanced(problem, np.where(start > (1 - 1e-12) * box, box, start))
-        self.start = start  #: multipliers that are near the optimum, which a method may begin with
+            alpha = np.where(start.alpha > (1 - 1e-12) * box, box, start.alpha)
+            start = start._replace(alpha=balanced(problem, alpha))
+        self.start = start  #: which a method may begin with
         self.method, self.is_first_round = "", True  #: whose turn it is
         #: The least margin bound among those that rounding alone explains.
         self.vanishing_margin = np.inf
@@ -54,6 +72,7 @@ class Record:
         solution = certify(problem, w, alpha, dual_norm, self.method)
         if solution.duality_gap < self.gap:
             self.best, self.centres = solution, w.centres
+            self.values = w.values if dual_norm is w.norm_squared else None
         if self.is_certified:
             return solution
         if len(w.rows) and problem.power == 1 and dual_norm.upper < problem.tol * 2 * alpha.sum():
@@ -76,6 +95,10 @@ class Record:
         w = expand(evaluator, points, *self.problem.terms(self.problem.y * alpha))
         self.submit(w, alpha, w.norm_squared)
         return alpha, w
+
+    def optimum(self) -> Start:
+        """The certified multipliers, as the start of a similar problem."""
+        return Start(self.certified().alpha, self.values, self.cache)
 
     def certified(self) -> Solution:
         """The certified solution, or an error that says why there is none."""

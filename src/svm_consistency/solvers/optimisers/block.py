@@ -59,14 +59,15 @@ class Block:
         v: np.ndarray,
         low: np.ndarray,
         high: np.ndarray,
+        single: RowCache | None = None,
     ) -> None:
         self.matrix, self.ridge, self.diagonal = matrix, ridge, matrix.diagonal() + ridge
         self.residual, self.v, self.low, self.high = residual, v, low, high
         self.seconds = 0.0  #: the estimated cost so far
         self.double = RowCache.of(matrix, self.diagonal, 0.0, np.float64)
-        self.single: RowCache | None = None
+        self.single = single
         self.exact: _Exact | None = None
-        if len(v) > costs.SINGLE_BLOCK and 1e-10 < self.diagonal.max() < 1e10:
+        if not single and len(v) > costs.SINGLE_BLOCK and 1e-10 < self.diagonal.max() < 1e10:
             # The shift has no effect while Σv is fixed, and lets a flat kernel keep its digits.
             self.single = RowCache.of(matrix, self.diagonal, matrix.diagonal().min(), np.float32)
 
@@ -107,10 +108,6 @@ class Block:
                 is_done = self._active_set(accuracy, allowed)
                 patience = 1.3 * (self.seconds - start)
 
-    def move_to(self, v: np.ndarray) -> None:
-        """Take multipliers with the same sum."""
-        self.residual, self.v = self._residual_at(v), v
-
     def _pairs(self, accuracy: float) -> bool:
         """Take a batch of steps, and return whether they reached the accuracy."""
         cache, steps, goal = self.single or self.double, len(self.v) // 2 + 200, accuracy
@@ -142,7 +139,7 @@ class Block:
         part.solve(accuracy, seconds)
         v[rows] = part.v
         self.seconds += part.seconds
-        self.move_to(v)
+        self.residual, self.v = self._residual_at(v), v
 
     def _residual_at(self, v: np.ndarray) -> np.ndarray:
         change = v - self.v

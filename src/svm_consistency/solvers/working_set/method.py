@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from svm_consistency.solvers import costs
+from svm_consistency.solvers.certificate.record import Start
 from svm_consistency.solvers.method import Method
 from svm_consistency.solvers.optimisers.diagonal import is_nearly_diagonal
 from svm_consistency.solvers.products.table import quick_evaluator
@@ -44,7 +45,7 @@ class WorkingSet(Method):
             evaluator = quick_evaluator(problem.kernel, problem.X, harmless)
         candidate = Candidate(problem, evaluator)
         if self.record.start is not None:
-            candidate.assign(np.arange(problem.size), problem.y * self.record.start)
+            candidate.assign(np.arange(problem.size), problem.y * self.record.start.alpha)
             candidate.offset = candidate.best_offset()
             self.gap = candidate.estimate_gap(candidate.offset)[0]
         return candidate
@@ -81,7 +82,7 @@ class WorkingSet(Method):
         block, w = solve_whole(self.record, seconds)
         self.seconds = block.seconds
         if w is None:
-            self.record.start = np.abs(block.v)
+            self.record.start = Start(np.abs(block.v))
         elif not self.record.is_certified:
             self.record.start = None
             self.candidate.take(block.v, w)

@@ -13,10 +13,15 @@ def solve_whole(record: Record, seconds: float) -> tuple[Block, Expansion | None
     problem, evaluator = record.problem, record.evaluator
     points = evaluator.lift(problem.X)
     matrix, ridge = evaluator.submatrix(points), problem.ridge(problem.cost, problem.diagonal)
-    block = Block(matrix, ridge, problem.y.copy(), np.zeros(problem.size), *problem.signed_box())
+    v, values, start = np.zeros(problem.size), 0.0, record.start
+    if start is not None:
+        v = problem.y * start.alpha
+        values = matrix.sums(v) if start.values is None else start.values
+    residual = problem.y - values - ridge * v
+    block = Block(matrix, ridge, residual, v, *problem.signed_box(), record.cache)
     block.seconds = 0.0 if evaluator.is_stored else 0.6 * problem.size**2 * evaluator.seconds
-    if record.start is not None:
-        block.move_to(problem.y * record.start)
+    if evaluator.is_stored and problem.power == 1:  # the next cost has the same matrix
+        record.cache = block.single
     block.solve(0.0 if problem.size <= costs.POLISHED else problem.tol / 2, seconds)
     if block.seconds >= seconds and block.violation() > problem.tol:
         return block, None
