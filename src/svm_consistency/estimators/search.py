@@ -80,13 +80,15 @@ class SVCCV(ClassifierMixin, BaseEstimator):
         splits = check_cv(self.cv, y, classifier=True).split(points, y, groups)
         folds = [(np.arange(len(y))[train], np.arange(len(y))[test]) for train, test in splits]
         scores, gaps = np.empty((2, len(gammas), len(Cs), len(folds)))
+        training = None
         for i, gamma in enumerate(gammas):
-            training = shared_by_folds(Gaussian(math.sqrt(gamma)), points, labels.codes, folds, Cs)
+            kernel = Gaussian(math.sqrt(gamma))
+            training = shared_by_folds(kernel, points, labels.codes, folds, Cs, training)
             for j, (train, test) in enumerate(folds):
                 scores[i, :, j], gaps[i, :, j] = self._path(
                     training, y, labels.counts, train, test, Cs
                 )
-            del training  # or else two Gram matrices would be held at once
+        del training  # or else the refit would hold a second Gram matrix
 
         means = _mean_scores(scores, self.tol)
         # Ties go to the first C, and then to the first gamma, as in GridSearchCV.
@@ -139,14 +141,19 @@ class SVCCV(ClassifierMixin, BaseEstimator):
 
 
 def shared_by_folds(
-    kernel: Kernel, X: Points, codes: np.ndarray, folds: Sequence[Fold], costs: Sized
+    kernel: Kernel,
+    X: Points,
+    codes: np.ndarray,
+    folds: Sequence[Fold],
+    costs: Sized,
+    spent: TrainingSet | None = None,
 ) -> TrainingSet:
     """The points for all fits of a search. A class's rows in one test part lie side by side."""
     part = np.zeros(len(codes), int)
     for number, (_, test) in enumerate(folds):
         part[test] = number
     uses = len(costs) * max(len(folds) - 1, 2)
-    return TrainingSet(kernel, X, codes * len(folds) + part, uses)
+    return TrainingSet(kernel, X, codes * len(folds) + part, uses, spent)
 
 
 def held_out_path(

@@ -101,7 +101,7 @@ def is_worth_storing(size: int, dimension: int, is_built_in: bool, uses: int) ->
 
 def is_worth_mirroring(size: int, value: float) -> bool:
     """Whether to compute half of a square matrix, and copy the rest."""
-    return value > 2e-9 and size * size * value > 3e-4
+    return size * size * value > 3e-4
 
 
 def grid_point(rows: int, columns: int) -> float:
@@ -209,6 +209,15 @@ def is_worth_taking_whole(
 def is_worth_shrinking(size: int, undecided: int) -> bool:
     """Whether a block should go on with only the rows that may still move."""
     return size > 64 and 2 <= undecided < 0.6 * size
+
+
+def is_worth_factorising(free: int, spent: float, progress: float) -> bool:
+    """Whether the active-set method should take over from pairs that have cost so much.
+
+    `progress` is the share of the wanted digits that they have gained.
+    """
+    cost = factorisation(free)
+    return spent > cost and spent * (1 - progress) >= 1.5 * cost * progress
 
 
 def relative_value(value: float) -> float:

@@ -41,10 +41,17 @@ class TrainingSet:
 
     `groups` has a number for each row, negative for those that no fit uses. Rows of one group are
     stored side by side, which makes them quick to read together. `uses` is about the number of
-    fits that read a typical value.
+    fits that read a typical value. A `spent` set of the same points gives up its memory.
     """
 
-    def __init__(self, kernel: Kernel | None, X: Points, groups: np.ndarray, uses: int) -> None:
+    def __init__(
+        self,
+        kernel: Kernel | None,
+        X: Points,
+        groups: np.ndarray,
+        uses: int,
+        spent: TrainingSet | None = None,
+    ) -> None:
         self.kernel, self.X = copy.copy(kernel), X
         self.numbered: NumberedKernel | None = None
         self.numbers = np.arange(X.shape[0])
@@ -56,13 +63,15 @@ class TrainingSet:
             raise TypeError(f"sparse input needs one of the kernels {names}, not {kernel!r}")
         if issparse(X) and _is_better_dense(kernel, X):
             self.X = X = dense(X)
+        # Fresh memory would cost a third as much as the values.
+        space = spent.numbered.matrix if spent and isinstance(spent.numbered, StoredKernel) else None
         with own_threads():
             check_kernel(kernel, stand_ins(X) if issparse(X) else X, groups >= 0)
             size = int(np.count_nonzero(groups >= 0))
             if issparse(X):
-                self._number_sparse(kernel, X[self._number(groups)])
+                self._number_sparse(kernel, X[self._number(groups)], space)
             elif costs.is_worth_storing(size, X.shape[1], type(kernel) in ANALYSED, uses):
-                self._store(kernel, X[self._number(groups)])
+                self._store(kernel, X[self._number(groups)], space)
 
     def _number(self, groups: np.ndarray) -> np.ndarray:
         """Number the distinct points in an order that ignores the rows'. Return a row for each."""
@@ -75,18 +84,18 @@ class TrainingSet:
         self.numbers[kept] = np.argsort(order)[point]
         return first[order]
 
-    def _store(self, kernel: Kernel, points: np.ndarray) -> None:
+    def _store(self, kernel: Kernel, points: np.ndarray, space: np.ndarray | None) -> None:
         evaluator = quick_evaluator(examined(kernel, points)[0], points)
         lifted = evaluator.lift(points)
         roundoffs = evaluator.rounding(lifted) ** 2 / ROUNDOFF
-        matrix = evaluator.square_matrix(lifted)
+        matrix = evaluator.square_matrix(lifted, space)
         self.numbered = StoredKernel(repr(kernel), evaluator.role, matrix, roundoffs)
 
-    def _number_sparse(self, kernel: Kernel, points: csr_array) -> None:
+    def _number_sparse(self, kernel: Kernel, points: csr_array, space: np.ndarray | None) -> None:
         self.numbered = sparse = SparseKernel(kernel, points)
         column = np.arange(float(points.shape[0]))[:, None]
         if len(column) <= costs.LARGEST_WHOLE:
-            matrix = evaluator_for("plain", sparse, column).square_matrix(column)
+            matrix = evaluator_for("plain", sparse, column).square_matrix(column, space)
             self.numbered = StoredKernel(repr(kernel), sparse.role, matrix, sparse.roundoffs)
 
     def distinct(self, rows: np.ndarray) -> tuple[Points, np.ndarray]:
@@ -106,7 +115,9 @@ class TrainingSet:
     def values(self, solution: Solution, rows: np.ndarray) -> np.ndarray:
         """A function that was fitted here, at these rows."""
         if isinstance(solution.kernel, NumberedKernel):
-            return solution.decision_function(self.numbers[rows, None])
+            # In rising order, stored values are read three times as fast.
+            numbers, place = np.unique(self.numbers[rows], return_inverse=True)
+            return solution.decision_function(numbers[:, None])[place]
         return values_at(solution, self.X[rows])
 
 

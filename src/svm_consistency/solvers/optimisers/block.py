@@ -88,12 +88,13 @@ class Block:
     def solve(self, accuracy: float, seconds: float) -> None:
         """Reduce the violation to `accuracy`, as far as rounding and the cost allowed permit."""
         size, accuracy, start = len(self.v), max(accuracy, 1e-13), self.seconds
-        shrinks, patience, is_done = 0, 0.0, False
+        shrinks, patience, is_done, first = 0, 0.0, False, np.inf
         for batch in itertools.count():
             # Pairs have the last word, as a factorisation may have needed a larger diagonal.
             if self._pairs(accuracy) or is_done or self.seconds >= seconds:
                 return self._refresh()
             top, bottom = self.extremes()
+            first = top - bottom if batch == 0 else first
             rises, falls = self.v < self.high, self.v > self.low
             undecided = (rises & (self.residual >= bottom)) | (falls & (self.residual <= top))
             spent, free = self.seconds - start, int(np.count_nonzero(rises & falls))
@@ -103,7 +104,9 @@ class Block:
             elif shrinks < 4 and costs.is_worth_shrinking(size, int(np.count_nonzero(undecided))):
                 shrinks += 1
                 self._solve_part(np.flatnonzero(undecided), accuracy, seconds - self.seconds)
-            elif spent > max(patience, costs.factorisation(free)):
+            elif spent > patience and costs.is_worth_factorising(
+                free, spent, np.log(first / (top - bottom)) / np.log(first / accuracy)
+            ):
                 allowed = min(costs.ACTIVE_SET_SHARE * spent, seconds - self.seconds)
                 is_done = self._active_set(accuracy, allowed)
                 patience = 1.3 * (self.seconds - start)

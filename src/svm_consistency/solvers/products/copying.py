@@ -5,7 +5,7 @@ Unsigned indices spare numba the test for negative ones.
 
 import numpy as np
 
-from svm_consistency.solvers.products.vectors import compile_loop
+from svm_consistency.solvers.products.vectors import compile_loop, prefetch
 
 
 @compile_loop
@@ -21,8 +21,11 @@ def gather(matrix: np.ndarray, rows: np.ndarray, columns: np.ndarray, out: np.nd
 def mirror(matrix: np.ndarray, start: int, stop: int) -> None:
     """Copy what the rows from `start` to `stop` hold below the diagonal across it."""
     for first in range(0, stop, 8):
-        for row in range(np.uintp(max(start, first)), np.uintp(stop)):
+        for row in range(max(start, first), stop):
+            # The processor does not foresee the next eight columns, on either side.
+            prefetch(matrix, (row, first + 16))
+            prefetch(matrix, (first + 8 + (row & 7), row & ~7))
             for k in range(8):
-                column = np.uintp(first + k)
-                if column < row:
-                    matrix[column, row] = matrix[row, column]
+                i, j = np.uintp(row), np.uintp(first + k)
+                if j < i:
+                    matrix[j, i] = matrix[i, j]

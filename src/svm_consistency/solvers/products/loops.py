@@ -17,7 +17,9 @@ from svm_consistency.solvers.products.vectors import (
     lane_sum,
     load,
     load_within,
+    prefetch,
     square_root,
+    store,
     store_within,
     width,
 )
@@ -93,6 +95,12 @@ def _four_from(first: int, count: int) -> Rows:
 
 
 @inline
+def _four_of(rows: np.ndarray, first: int) -> Rows:
+    i, j, m, n = _four_from(min(first, len(rows) - 1), len(rows))
+    return rows[i], rows[j], rows[m], rows[n]
+
+
+@inline
 def _four_weights(weights: np.ndarray, j: int) -> tuple[float, float, float, float]:
     """weights[j : j + 4], padded with zeros."""
     count = len(weights)
@@ -110,16 +118,28 @@ def accumulate(
     carry: np.ndarray,
 ) -> None:
     """Add weights @ tile[rows][:, columns] to the compensated sum total + carry."""
-    part, is_leading = np.zeros(len(total)), True
-    for i in range(len(part)):
-        is_leading &= columns[i] == i
+    part, lanes = np.zeros(len(total)), width(tile)
+    is_run = np.zeros(-(-len(part) // lanes), np.bool_)  # for each vector of the columns
+    for vector in range(len(part) // lanes):
+        is_run[vector] = True
+        for i in range(vector * lanes + 1, (vector + 1) * lanes):
+            is_run[vector] &= columns[i] == columns[i - 1] + 1
     for first in range(0, len(rows), 4):
-        _, j, k, m = _four_from(first, len(rows))
-        w, x, y, z = rows[first], rows[j], rows[k], rows[m]
+        (w, x, y, z), later = _four_of(rows, first), _four_of(rows, first + 4)
         p, q, r, s = _four_weights(weights, first)
-        for i in range(len(part)):
-            at = np.uintp(i if is_leading else columns[i])
-            part[i] += tile[w, at] * p + tile[x, at] * q + tile[y, at] * r + tile[z, at] * s
+        for vector in range(len(is_run)):
+            start = vector * lanes
+            at = columns[np.uintp(start)]
+            for k in range(4):
+                prefetch(tile, (later[k], at))
+            if is_run[vector]:
+                a, b = load(tile, (w, at)), load(tile, (x, at))
+                c, d = load(tile, (y, at)), load(tile, (z, at))
+                store(part, (start,), load(part, (start,)) + (a * p + b * q + c * r + d * s))
+                continue
+            for i in range(np.uintp(start), np.uintp(min(start + lanes, len(part)))):
+                e = np.uintp(columns[i])
+                part[i] += tile[w, e] * p + tile[x, e] * q + tile[y, e] * r + tile[z, e] * s
         if (first + 4) % GROUP == 0 or first + 4 >= len(rows):
             for i in range(len(part)):
                 add_at(part[i], total, carry, i)

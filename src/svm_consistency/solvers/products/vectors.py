@@ -224,6 +224,19 @@ def store(_typing: Any, array: Any, index: Any, a: Lanes) -> Any:
     return types.none(array, index, Vector(array.dtype)), generate
 
 
+@intrinsic
+def prefetch(_typing: Any, array: Any, index: Any) -> Any:
+    """Begin to bring an entry into the cache. It need not exist."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        pointer = _locate(context, builder, signature, values)[0]
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [pointer, _INT(0), _INT(3), _INT(1)])  # data, to read and keep
+
+    return types.none(array, index), generate
+
+
 def _within(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     """Load, or store if there is a third argument. The end of a row goes by way of the stack."""
     vector, is_load = Vector(signature.args[0].dtype), len(values) == 2
