@@ -11,6 +11,7 @@ from svm_consistency.kernels.rounding import unmeasured
 
 # The strategy
 SHORTEST_TURN = 0.02
+NEAR_THE_END = 300  # times tol: the gap from which a turn may take twice its budget
 GROWTH = 4  # of the budget, from one round of turns to the next
 SMALL = 400  # rows; such a problem is solved to rounding level, and is never given up early
 ONE_BLOCK = 1200  # rows; such a problem is a single block, with no preparation of any kind
@@ -104,6 +105,12 @@ def is_worth_mirroring(size: int, value: float) -> bool:
     return size * size * value > 3e-4
 
 
+def is_worth_screening(points: int, centres: np.ndarray, reach: float) -> bool:
+    """Whether kernel sums should skip the centres that are beyond reach."""
+    is_large = points > 2000 and centres.shape[1] <= 4 and len(centres) * centres.itemsize > 800
+    return bool(is_large and reach < 2.5 * centres[:, :2].std(axis=0).max())
+
+
 def grid_point(rows: int, columns: int) -> float:
     """Spreading one centre on a grid, or reading one point from it."""
     return (rows + columns) * 1.8e-9 + rows * columns * MULTIPLY_ADD
@@ -176,14 +183,22 @@ def first_block(size: int, minority: int, power: int) -> int:
     return size if size <= ONE_BLOCK else min(max(350, int(7 * size**0.5)), most)
 
 
-def next_block(usual: int, free: int, violators: int, gap: float, value: float) -> int:
+def is_rare(size: int, minority: int, power: int) -> bool:
+    """Whether the first block has room for the smaller class and for its neighbours."""
+    return power == 1 and size > ONE_BLOCK and 3 * minority < first_block(size, minority, power)
+
+
+def next_block(
+    usual: int, free: int, violators: int, gap: float, value: float, is_rare: bool
+) -> int:
     """Rows in a later block: all free ones and some more, above all near the end.
 
-    Every round moves all free rows, so a costly kernel is better off with fewer rounds.
+    Every round moves all free rows, so a costly kernel is better off with fewer rounds. Beside a
+    rare class the new rows are chosen with care, and fewer will do.
     """
-    rows = int(usual * (1.6 if gap < 0.25 else 1))
+    rows, share = (usual, 4) if is_rare else (int(usual * (1.6 if gap < 0.25 else 1)), 2)
     more = min(int(1.4 * free), violators) if value > 4e-9 else 0
-    return min(max(rows, free + max(rows // 2, free // 2, more)), LARGEST_BLOCK)
+    return min(max(rows, free + max(rows // 2, free // share, more)), LARGEST_BLOCK)
 
 
 def mending_block(size: int) -> int:
@@ -225,9 +240,9 @@ def relative_value(value: float) -> float:
     return min(max(value / 1.6e-9, 1), 3)
 
 
-def needs_neighbourhoods(size: int, free: int, block: int, value: float) -> bool:
+def needs_neighbourhoods(size: int, free: int, block: int, value: float, is_rare: bool) -> bool:
     """Whether the free rows are too many for one block, given the size of a neighbourhood."""
-    most = 1.25 * relative_value(value) ** 2 * block
+    most = max(1.25 * relative_value(value) ** 2, 5 * is_rare) * block
     if size > LARGEST_WHOLE:
         return free > min(most, 0.8 * LARGEST_BLOCK)
     return free > most and size >= 5 * block  # or else a block of all rows is as quick

@@ -64,7 +64,9 @@ class TrainingSet:
         if issparse(X) and _is_better_dense(kernel, X):
             self.X = X = dense(X)
         # Fresh memory would cost a third as much as the values.
-        space = spent.numbered.matrix if spent and isinstance(spent.numbered, StoredKernel) else None
+        space = (
+            spent.numbered.matrix if spent and isinstance(spent.numbered, StoredKernel) else None
+        )
         with own_threads():
             check_kernel(kernel, stand_ins(X) if issparse(X) else X, groups >= 0)
             size = int(np.count_nonzero(groups >= 0))

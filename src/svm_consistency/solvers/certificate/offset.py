@@ -130,5 +130,9 @@ def scaled_objective(
     cost: np.ndarray, power: int, tol: float, margins: np.ndarray, norm_squared: float
 ) -> float:
     """The primal value at the best scale."""
-    scale = best_scale(cost, power, tol, margins, norm_squared)
-    return scale * scale * norm_squared + loss(cost, power, scale, margins)
+    own_cost, own_margins, count = np.empty(len(cost)), np.empty(len(cost)), 0
+    for i in range(len(cost)):  # a soft margin is only scaled up, so rows beyond it have no say
+        own_cost[count], own_margins[count] = cost[i], margins[i]
+        count += (power == 0) | (not margins[i] >= 1)
+    scale = best_scale(own_cost[:count], power, tol, own_margins[:count], norm_squared)
+    return scale * scale * norm_squared + loss(own_cost[:count], power, scale, own_margins[:count])

@@ -80,6 +80,8 @@ class Plane(Method):
         problem = self.problem
         if problem.power == 2:
             return True
+        if 2 * problem.minority < costs.NOISY_LABELS * problem.size:
+            return False
         some = slice(None, None, problem.size // 3000 + 1)
         y = problem.y[some]
         strips = np.arange(len(y)) // math.isqrt(len(y))  # the rows are sorted by x₁

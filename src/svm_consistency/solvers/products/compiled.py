@@ -13,7 +13,8 @@ from svm_consistency.solvers.products import loops
 from svm_consistency.solvers.products.chunks import CHUNK, SUM_ROUNDOFFS
 from svm_consistency.solvers.products.evaluator import Evaluator
 from svm_consistency.solvers.products.loops import LOG2_E
-from svm_consistency.solvers.products.threads import thread_count
+from svm_consistency.solvers.products.nearby import cells, within_reach
+from svm_consistency.solvers.products.threads import share, thread_count
 from svm_consistency.solvers.products.vectors import BYTES
 
 SINGLE_ROUNDOFF = 2.0**-24
@@ -127,6 +128,21 @@ class ByDifferences(CompiledEvaluator, ABC):
 class GaussianByDifferences(ByDifferences):
     def _formula(self) -> tuple[int, tuple[float, float, float]]:
         return loops.DIFFERENCES, (-(self.sigma**2) * LOG2_E, 0.0, 0.0)
+
+    def sums(self, points: np.ndarray, centres: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """It may skip kernel values of about two roundoffs, which `rounding` more than covers."""
+        reach = (6 if points.dtype == np.float64 else 4) / self.sigma
+        if not costs.is_worth_screening(len(points), centres, reach):
+            return super().sums(points, centres, weights)
+        total = np.empty(len(points))
+
+        def fill(rows: np.ndarray) -> None:
+            own = points.take(rows, axis=0)
+            near = within_reach(own, centres, reach)
+            total[rows] = self._sums(own, Panels.of(centres.take(near, axis=0)), weights[near])
+
+        share(fill, cells(points), self.sums_seconds(len(points), len(centres)) / 10)
+        return total
 
 
 class MaternByDifferences(ByDifferences):

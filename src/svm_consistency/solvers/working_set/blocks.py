@@ -6,15 +6,19 @@ from svm_consistency.solvers import costs
 from svm_consistency.solvers.optimisers.block import Block, largest, slopes
 from svm_consistency.solvers.products.submatrix import Submatrix
 from svm_consistency.solvers.working_set.candidate import Candidate
+from svm_consistency.solvers.working_set.sampling import drawn_priorities
+
+RARE_ACCURACY = 1e-4  # at least; beside a rare class f is so flat that a coarser block tells little
 
 
 class RandomBlocks:
-    """The worst violators would be a poor choice: they crowd together, so few of them move."""
+    """Each call of `improve` is a round of the working-set method."""
 
     def __init__(self, candidate: Candidate) -> None:
         self.candidate, self.problem = candidate, candidate.problem
         self.size = costs.first_block(self.problem.size, self.problem.minority, self.problem.power)
         self.takes_worst = False  #: for a candidate with only a few rows far from optimal
+        self.is_rare = costs.is_rare(self.problem.size, self.problem.minority, self.problem.power)
         self.rows, self.space = np.empty(0, int), np.empty(0)
         self.matrix = Submatrix.whole(np.empty((0, 0)))
 
@@ -35,7 +39,7 @@ class RandomBlocks:
         elif len(rows) == self.problem.size:
             accuracy = needed
         elif outside > 0:  # the next blocks will disturb this one anyway
-            accuracy = max(needed, 0.05 * outside)
+            accuracy = max(needed, min(0.05 * outside, RARE_ACCURACY if self.is_rare else np.inf))
         else:
             accuracy = max(needed / 5, 1e-6 * violation)
         return self.solve(rows, accuracy, seconds)
@@ -76,7 +80,7 @@ class RandomBlocks:
         priority[is_free] = np.inf
         violators = 0 if is_first else int(np.count_nonzero(priority > 0)) - free
         value = self.candidate.evaluator.seconds
-        size = costs.next_block(self.size, free, violators, gap, value)
+        size = costs.next_block(self.size, free, violators, gap, value, self.is_rare)
         bounded = int(np.count_nonzero(self.candidate.v)) - free
         if (
             len(self.rows) == count
@@ -85,11 +89,9 @@ class RandomBlocks:
         ):
             return np.arange(count), -np.inf
         if is_first or (free + violators > size and not self.takes_worst):
-            draw = np.random.default_rng(seed).random(count)
-            if is_first:  # both classes get an equal share
-                positives = np.count_nonzero(self.problem.y > 0)
-                draw = 1 / (draw * np.where(self.problem.y > 0, positives, count - positives))
-            priority = np.where((priority > 0) & ~is_free, draw, priority)
+            (some,) = ((priority > 0) & ~is_free).nonzero()
+            arguments = some, priority[some], self.is_rare, seed
+            priority[some] = drawn_priorities(self.candidate, *arguments)
         priority[[rising.argmax(), falling.argmax()]] = np.inf
         rows = largest(priority, size)
         rising[rows] = falling[rows] = -np.inf

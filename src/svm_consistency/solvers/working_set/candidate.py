@@ -6,6 +6,7 @@ from svm_consistency.kernels.rounding import ROUNDOFF
 from svm_consistency.solvers import costs
 from svm_consistency.solvers.certificate.expansion import (
     Expansion,
+    expand,
     expand_by_matrix,
     expand_by_triangle,
 )
@@ -35,18 +36,27 @@ class Candidate:
         self.is_refined = False
         self.extended: Evaluator | None = None  #: for a function that float64 evaluates poorly
         self.is_constant = False  #: whether a constant function is about optimal
-        #: About the error of values in single precision. Errors of random sign add up like ‖v‖.
-        self.single_error, self.single = np.inf, self.points
+        self.single_error, self.single = np.inf, self.points  #: see `Evaluator.single_error`
         if problem.size >= costs.ONE_BLOCK:
-            length = float(np.linalg.norm(problem.cost * problem.diagonal))
-            self.single_error = evaluator.single_error(self.points) * length
+            self.single_error = evaluator.single_error(self.points)
             self.single = self.points.astype(np.float32)
-        is_worthwhile = problem.size * evaluator.seconds > costs.SINGLE_PRECISION_ROW
-        self.is_single = is_worthwhile and self.single_error < costs.SINGLE_PRECISION_ERROR
+        is_harmless = self.single_noise(problem.cost) < costs.SINGLE_PRECISION_ERROR
+        self.is_single = (
+            is_harmless and problem.size * evaluator.seconds > costs.SINGLE_PRECISION_ROW
+        )
 
     def _use(self, evaluator: Evaluator) -> None:
         self.evaluator, self.points = evaluator, evaluator.lift(self.problem.X)
         self.rounding = evaluator.rounding(self.points)
+
+    @property
+    def working_points(self) -> np.ndarray:
+        """The lifted points, in the precision of the values."""
+        return self.single if self.is_single else self.points
+
+    def single_noise(self, v: np.ndarray) -> float:
+        """About the error of values in single precision. Errors of random sign add up like ‖v‖."""
+        return self.single_error * float(np.linalg.norm(v * self.problem.diagonal))
 
     def residual(self) -> np.ndarray:
         """Half the dual's gradient in v."""
@@ -66,7 +76,7 @@ class Candidate:
         before = self.problem.net(self.v).copy()
         self.v[rows] = v
         change = self.problem.net(self.v) - before
-        moved = np.flatnonzero(change)
+        (moved,) = (change != 0).nonzero()
         others = np.ones(self.problem.size, bool)
         is_covered = np.count_nonzero(change[rows]) == len(moved)
         is_quicker = 8 * len(rows) > len(others) and not self.evaluator.is_stored
@@ -76,11 +86,14 @@ class Candidate:
         elif residual is not None and self.is_single:
             self.values[rows] = self.problem.y[rows] - self.ridge[rows] * v - residual
             others[rows] = False
-        points = self.single if self.is_single else self.points
-        outside = points if others.all() else points[others]
+        points = self.working_points
+        is_all = others.all()
+        outside = points if is_all else points.compress(others, axis=0)
         if len(outside):
             weights = change[moved].astype(points.dtype)
-            self.values[others] += self.evaluator.sums(outside, points[moved], weights)
+            self.values[slice(None) if is_all else others] += self.evaluator.sums(
+                outside, points[moved], weights
+            )
         self.errors += self.rounding * (np.abs(change[moved]) @ self.rounding[moved])
         self.errors += ROUNDOFF * np.abs(self.values)
         sums = len(outside) * len(moved) * self.evaluator.seconds * points.itemsize / 8
@@ -92,10 +105,12 @@ class Candidate:
         `matrix` is the kernel matrix of all rows, if there is one.
         """
         arguments = self.problem, self.evaluator, self.points, v
-        if matrix is None:
+        if matrix is not None:
+            self.take(v, expand_by_matrix(*arguments, matrix))
+        elif 4 * np.count_nonzero(v) > len(v):
             self.take(v, expand_by_triangle(*arguments))
         else:
-            self.take(v, expand_by_matrix(*arguments, matrix))
+            self.take(v, expand(self.evaluator, self.points, *self.problem.terms(v)))
 
     def take(self, v: np.ndarray, w: Expansion) -> None:
         """Take these multipliers, whose function is w."""

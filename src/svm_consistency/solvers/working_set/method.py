@@ -67,9 +67,12 @@ class WorkingSet(Method):
         largest = costs.one_block(self.record.evaluator.is_stored, self.record.start is not None)
         if self.seconds == 0 and self.problem.size <= largest:
             self._begin_whole(budget)
+        longest = 2 * budget
         while not (self.record.is_certified or self.is_exhausted):
             if self.candidate.is_refined:  # it is nearer to a proof than any other method
                 budget = np.inf
+            elif self.gap < costs.NEAR_THE_END * self.problem.tol:
+                budget = max(budget, longest)
             if self.seconds >= budget:
                 return
             self._improve(budget - self.seconds)
@@ -94,8 +97,8 @@ class WorkingSet(Method):
         if self.gap <= max(goal, 0):  # as a warm start may be
             return
         reduction = max(goal / min(self.gap, 1), 0)  # of the gap, which would reach the goal
-        if candidate.is_constant:  # the gap is then quadratic in the violation
-            reduction **= 0.5
+        if candidate.is_constant and not self.blocks.is_rare:
+            reduction **= 0.5  # as the gap is then quadratic in the violation
         if self.jacobi and self.jacobi.is_converging:
             self.seconds += self.jacobi.improve(goal, seconds)
         elif self._needs_preconditioner():
@@ -132,14 +135,15 @@ class WorkingSet(Method):
 
     def _review(self) -> None:
         """After a round: leave single precision or submit the candidate, if the time has come."""
-        candidate, tol = self.candidate, self.problem.tol
+        candidate, tol, cost = self.candidate, self.problem.tol, self.problem.cost
         self.gap, floor = self._estimate_gap()
         # Multipliers only grow, so once rounding rules out a proof it will go on doing so.
         is_hopeless = not floor < max(costs.REFINABLE * tol, 0.02 * (self.problem.power == 0))
         is_stuck = self._has_stopped_improving() or (is_hopeless and self.rounds > 2)
         # Where single precision would spoil the last block's solution, it has to end sooner.
-        early = costs.SINGLE_PRECISION_ERROR * (candidate.single_error > 100 * tol)
-        is_near = self.gap <= max(10 * self.goal * tol, early, floor)
+        early = costs.SINGLE_PRECISION_ERROR * (candidate.single_noise(cost) > 100 * tol)
+        lead = 1 if candidate.single_noise(candidate.v) < tol else 10
+        is_near = self.gap <= max(lead * self.goal * tol, early, floor)
         if candidate.is_single and (is_near or is_stuck):
             candidate.refresh(candidate.v)
             self.gap, floor = self._estimate_gap()

@@ -25,9 +25,14 @@ class Neighbourhoods:
 
     def is_called_for(self) -> bool:
         """Whether the free rows are too many for one block."""
-        v, value = self.candidate.v, self.candidate.evaluator.seconds
+        problem, v, value = (
+            self.candidate.problem,
+            self.candidate.v,
+            self.candidate.evaluator.seconds,
+        )
         free = int(np.count_nonzero((v > self.low) & (v < self.high)))
-        return costs.needs_neighbourhoods(len(v), free, self.size, value)
+        is_rare = costs.is_rare(problem.size, problem.minority, problem.power)
+        return costs.needs_neighbourhoods(len(v), free, self.size, value, is_rare)
 
     def improve(self, reduction: float, seconds: float) -> float:
         """Sweep, no further than this `reduction` of the gap needs. Return the cost."""

@@ -13,7 +13,7 @@ def solve_whole(record: Record, seconds: float) -> tuple[Block, Expansion | None
     problem, evaluator = record.problem, record.evaluator
     points = evaluator.lift(problem.X)
     matrix, ridge = evaluator.submatrix(points), problem.ridge(problem.cost, problem.diagonal)
-    v, values, start = np.zeros(problem.size), 0.0, record.start
+    (v, values), start = np.zeros((2, problem.size)), record.start
     if start is not None:
         v = problem.y * start.alpha
         values = matrix.sums(v) if start.values is None else start.values
