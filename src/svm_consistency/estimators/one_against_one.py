@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -83,7 +83,9 @@ def pairs(codes: np.ndarray, count: int) -> Iterator[tuple[int, int, np.ndarray,
     members = [np.flatnonzero(codes == code) for code in range(count)]
     for first, second in combinations(range(count), 2):
         rows = np.concatenate([members[first], members[second]])
-        yield first, second, rows, np.where(codes[rows] == first, 1.0, -1.0)
+        y = np.ones(len(rows))
+        y[len(members[first]) :] = -1
+        yield first, second, rows, y
 
 
 def solve_pairs(
@@ -112,7 +114,9 @@ def _solve_pairs(
                 raise
             names = labels.classes[[first, second]].tolist()
             raise type(error)(f"for the classes {names[0]!r} and {names[1]!r}, {error}") from None
-        alpha[np.where(y > 0, second - 1, first), rows] = solution.alpha
+        split = np.count_nonzero(y > 0)  # the first class's rows; of two classes, any will do
+        alpha[second - 1][rows[:split]] = solution.alpha[:split]
+        alpha[first][rows[split:]] = solution.alpha[split:]
         found.append(vars(solution) | {"rows": centres})
 
     def each(name: str) -> tuple[Any, ...]:
@@ -121,14 +125,14 @@ def _solve_pairs(
     def numbers(name: str) -> Any:
         return np.array(each(name)) if count > 2 else each(name)[0]
 
-    rows = np.concatenate(each("rows"))
+    rows, ends = np.concatenate(each("rows")), accumulate(map(len, each("rows")), initial=0)
     centres, terms = found[0]["centres"], np.arange(len(rows))
     if count > 2 or isinstance(found[0]["kernel"], NumberedKernel) or issparse(points.X):
         centres, terms = points.distinct(rows)
     return PairwiseSolution(
         kernel=points.kernel,
         centres=centres,
-        terms=tuple(np.split(terms, np.cumsum([len(own) for own in each("rows")[:-1]], dtype=int))),
+        terms=tuple(terms[start:stop] for start, stop in pairwise(ends)),
         coefficients=each("coefficients"),
         intercept=numbers("intercept"),
         norm=numbers("norm"),

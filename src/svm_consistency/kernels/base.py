@@ -25,7 +25,7 @@ def as_points(X: ArrayLike) -> np.ndarray:
 
 def require_between(name: str, value: Any, low: float = 0, high: float = math.inf) -> None:
     """Raise a ValueError unless the parameter is a number in the open interval (low, high)."""
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    is_number = isinstance(value, (float, Real)) and not isinstance(value, bool)
     if not (is_number and low < float(value) < high):
         wanted = f"above {low}" if high == math.inf else f"strictly between {low} and {high}"
         raise ValueError(f"{name} must be a finite number {wanted}, not {value!r}")

@@ -105,6 +105,14 @@ def is_worth_mirroring(size: int, value: float) -> bool:
     return size * size * value > 3e-4
 
 
+def is_wide(size: int, dimension: int, value: float) -> bool:
+    """Whether few long rows, with few zeros to skip, are better multiplied by the BLAS.
+
+    The compiled loop would spend a third of its time on laying them out.
+    """
+    return dimension > max(2 * size, 1000) and value > compiled_value("products", 0.7 * dimension)
+
+
 def is_worth_screening(points: int, centres: np.ndarray, reach: float) -> bool:
     """Whether kernel sums should skip the centres that are beyond reach."""
     is_large = points > 2000 and centres.shape[1] <= 4 and len(centres) * centres.itemsize > 800

@@ -16,27 +16,74 @@ def _difference(X: np.ndarray, i: int, j: int) -> int:
     return 0
 
 
-@compile_loop
-def sort_rows(X: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """These rows by a merge sort, and whether each point differs from the one before."""
+@inline
+def _precedes(X: np.ndarray, i: int, j: int) -> bool:
+    sign = _difference(X, i, j)
+    return sign < 0 or (sign == 0 and i < j)
+
+
+@inline
+def _merge_sort(X: np.ndarray, rows: np.ndarray, spare: np.ndarray) -> None:
+    """Sort these rows in place. Those with the same point rise."""
     count, length = len(rows), 1
-    rows, merged, is_new = rows.copy(), rows.copy(), np.empty(count, np.bool_)
     while length < count:
         for start in range(0, count, 2 * length):
             middle, stop = min(start + length, count), min(start + 2 * length, count)
             i, j = start, middle
             for k in range(start, stop):
-                is_left = j == stop or (i < middle and _difference(X, rows[i], rows[j]) <= 0)
-                merged[k], i, j = (rows[i], i + 1, j) if is_left else (rows[j], i, j + 1)
-        rows, merged, length = merged, rows, 2 * length
-    for k in range(count):
-        is_new[k] = k == 0 or _difference(X, rows[k - 1], rows[k]) != 0
-    return rows, is_new
+                is_left = j == stop or (i < middle and _precedes(X, rows[i], rows[j]))
+                spare[k], i, j = (rows[i], i + 1, j) if is_left else (rows[j], i, j + 1)
+        for k in range(count):
+            rows[k] = spare[k]
+        length *= 2
+
+
+@compile_loop
+def break_ties(X: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Finish sorting rows whose first coordinates rise, and mark where a new point begins."""
+    is_new, spare, start = np.ones(len(rows), np.bool_), np.empty_like(rows), 0
+    for stop in range(1, len(rows) + 1):
+        if stop == len(rows) or X[rows[stop], 0] != X[rows[start], 0]:
+            _merge_sort(X, rows[start:stop], spare)
+            for k in range(start + 1, stop):
+                is_new[k] = _difference(X, rows[k - 1], rows[k]) != 0
+            start = stop
+    return is_new
 
 
 def lexicographic(X: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`sort_rows` for any array. Rows with the same point keep their order."""
-    return sort_rows(np.require(X, float, ["C", "W"]), rows)
+    """These rows in order, and whether each point differs from the one before."""
+    ordered = rows[X[:, 0][rows].argsort()]
+    return ordered, break_ties(np.require(X, float, ["C", "W"]), ordered)
+
+
+@compile_loop
+def merge_repeats(
+    is_new: np.ndarray, y: np.ndarray, weights: np.ndarray
+) -> tuple[float, np.ndarray, np.ndarray, np.ndarray]:
+    """Give one row to each label of each point, for sorted rows.
+
+    It returns the sign that makes the first point with a prevailing label positive, each row's
+    new row, and the new rows' last old row and weight. The negative of two twins comes first.
+    """
+    imbalance = 0.0
+    for k in range(len(y)):
+        if is_new[k] and imbalance != 0:
+            break
+        imbalance += y[k] * weights[k]
+    sign, count, start = -1.0 if imbalance < 0 else 1.0, 0, 0
+    target, last, totals = np.empty(len(y), np.intp), np.empty(len(y), np.intp), np.empty(len(y))
+    for stop in range(1, len(y) + 1):
+        if stop == len(y) or is_new[stop]:
+            for label in (-sign, sign):
+                total = 0.0
+                for k in range(start, stop):
+                    if y[k] == label:
+                        target[k], last[count], total = count, k, total + weights[k]
+                if total > 0:
+                    totals[count], count = total, count + 1
+            start = stop
+    return sign, target, last[:count], totals[:count]
 
 
 def distinct_rows(X: Any, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -14,7 +14,7 @@ from svm_consistency.kernels.base import as_points, require_between
 from svm_consistency.kernels.rounding import ANALYSED, ROUNDOFF, Measured, has_proven_rounding
 from svm_consistency.solvers.errors import NotSeparableError, PrecisionError
 from svm_consistency.solvers.numbered import NumberedKernel
-lazy from svm_consistency.solvers.ordering import lexicographic  # loads numba
+lazy from svm_consistency.solvers.ordering import lexicographic, merge_repeats  # loads numba
 
 MACHINES = ("OneNormSVM", "TwoNormSVM", "MaxMarginSVM")
 LARGEST = 1e290  # leaves room for sums
@@ -248,24 +248,14 @@ def check_definite(kernel: Kernel, X: np.ndarray, inaccuracy: float) -> None:
 
 def merge_rows(X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Merged:
     """The rows of positive weight, in a form that is the same for all equivalent inputs."""
-    count, (kept,) = len(y), weights.nonzero()
-    source = X[:, 0].argsort() if len(kept) == count else kept[X[kept, 0].argsort()]
-    first = X[:, 0].take(source)
-    is_tied = first[1:] == first[:-1]
-    if not np.count_nonzero(is_tied):
-        sign = float(y[source[0]])
+    source, is_new = lexicographic(X, weights.nonzero()[0])
+    count, y, weights = len(y), y[source], weights[source]
+    if np.count_nonzero(is_new) == len(y):
+        sign = float(y[0])
         merge = Merge(count, source, slice(None), 1.0, sign)
-        return Merged(X.take(source, axis=0), sign * y[source], weights[source], source[:0], merge)
-
-    tied = np.flatnonzero(np.append(is_tied, False) | np.append(False, is_tied))
-    is_new = np.ones(len(source), bool)
-    source[tied], is_new[tied] = lexicographic(X, np.sort(source[tied]))
-    y, weights = y[source], weights[source]
-    point = np.cumsum(is_new) - 1
-    imbalance = np.bincount(point, y * weights)
-    sign = -1.0 if imbalance[np.argmax(imbalance != 0)] < 0 else 1.0
-    keys, target = np.unique(2 * point + (sign * y > 0), return_inverse=True)
-    totals = np.bincount(target, weights)
+        return Merged(X.take(source, axis=0), sign * y, weights, source[:0], merge)
+    sign, target, kept, totals = merge_repeats(is_new, y, weights)
     merge = Merge(count, source, target, weights / totals[target], sign)
-    twins = np.flatnonzero(np.diff(keys // 2) == 0)
-    return Merged(X[source[is_new][keys // 2]], 2.0 * (keys % 2) - 1, totals, twins, merge)
+    point = is_new.cumsum()[kept]
+    (twins,) = (point[1:] == point[:-1]).nonzero()
+    return Merged(X.take(source[kept], axis=0), sign * y[kept], totals, twins, merge)

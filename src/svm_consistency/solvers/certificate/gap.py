@@ -107,9 +107,10 @@ def certify(
     if min(norm.value + 1e3 * norm.error, dual_norm.value + 1e3 * dual_norm.error) < 0:
         raise ValueError(f"{problem.kernel!r} is not positive semi-definite on these points")
     is_sound = 0 < objective < np.inf and not math.isnan(difference)
+    is_whole = len(w.centres) == problem.size and (w.centres == np.arange(problem.size)).all()
     return Solution(
         kernel=unmeasured(problem.kernel),
-        centres=problem.X.take(w.centres, axis=0),
+        centres=problem.X if is_whole else problem.X.take(w.centres, axis=0),
         coefficients=np.asarray(scale * w.weights).view(float),
         intercept=scale * offset,
         norm=scale * math.sqrt(max(norm.value, 0)),

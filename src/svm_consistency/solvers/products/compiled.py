@@ -10,7 +10,7 @@ from svm_consistency.kernels.radial import MATERN_POLYNOMIALS
 from svm_consistency.kernels.rounding import ROUNDOFF
 from svm_consistency.solvers import costs
 from svm_consistency.solvers.products import loops
-from svm_consistency.solvers.products.chunks import CHUNK, SUM_ROUNDOFFS
+from svm_consistency.solvers.products.chunks import CHUNK, SUM_ROUNDOFFS, slices
 from svm_consistency.solvers.products.evaluator import Evaluator
 from svm_consistency.solvers.products.loops import LOG2_E
 from svm_consistency.solvers.products.nearby import cells, within_reach
@@ -230,6 +230,17 @@ class GaussianByProducts(CompiledEvaluator):
     def single_error(self, points: np.ndarray) -> float:
         is_in_range = points[:, -1].min() > -1e5
         return SINGLE_ROUNDOFF * (1 - points[:, -1].mean() / LOG2_E) if is_in_range else np.inf
+
+    def square_matrix(self, points: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        if not costs.is_wide(*points.shape, self.seconds):
+            return super().square_matrix(points, out)
+        z, last = points[:, :-1], points[:, -1]
+        parts = share(
+            lambda some: z[:, some] @ z[:, some].T,
+            slices(z.shape[1], max(4 * len(z), 2048)),
+            len(z) ** 2 * self.seconds / 2,
+        )
+        return np.exp2(sum(parts) + (last + last[:, None]), out=out)
 
     def _formula(self) -> tuple[int, tuple[float, float, float]]:
         return loops.PRODUCTS, (0.0, 0.0, 0.0)
