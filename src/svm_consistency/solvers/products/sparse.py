@@ -14,9 +14,9 @@ from svm_consistency.solvers.problem import LARGEST
 from svm_consistency.solvers.products import loops
 from svm_consistency.solvers.products.chunks import CHUNK, slices
 from svm_consistency.solvers.products.copying import mirror
-from svm_consistency.solvers.products.evaluator import ALIGNED, NumberedEvaluator
+from svm_consistency.solvers.products.evaluator import NumberedEvaluator
 from svm_consistency.solvers.products.threads import share
-from svm_consistency.solvers.products.vectors import compile_loop, filled, load, store_within, width
+from svm_consistency.solvers.products.vectors import BYTES, compile_loop, filled, load, store_within, width
 
 SPARSE_KERNELS = (Gaussian, Polynomial, Exponential, Vovk)
 Compressed = tuple[np.ndarray, np.ndarray, np.ndarray]  #: SciPy's indptr, indices and data
@@ -31,19 +31,28 @@ def inner_products(
     A row of the second whose slot is not negative is also in `common`, with its zeros.
     """
     (starts, features, values), (first, places, others), lanes = rows, columns, width(out)
-    own_slots, own_values = np.empty(len(common) + 1, np.intp), np.empty(len(common) + 1)
+    entries, found = starts[len(out)] - starts[0], 0
+    own_slots, own_values = np.empty(entries + 1, np.intp), np.empty(entries + 1)
+    ends = np.zeros(len(out) + 1, np.intp)
     for i in range(len(out)):
-        found = 0
         for entry in range(starts[i], starts[i + 1]):
             own_slots[found], own_values[found] = slots[features[entry]], values[entry]
             found += own_slots[found] >= 0
-        for j in range(0, out.shape[1], 2 * lanes):
-            a = b = filled(out, 0.0)
-            for k in range(found):
-                a = a + load(common, (own_slots[k], j)) * own_values[k]
-                b = b + load(common, (own_slots[k], j + lanes)) * own_values[k]
+        ends[i + 1] = found
+    for j in range(0, out.shape[1], 4 * lanes):  # these columns of `common` stay in the cache
+        for i in range(len(out)):
+            a = b = c = d = filled(out, 0.0)
+            for k in range(np.uintp(ends[i]), np.uintp(ends[i + 1])):
+                slot, value = own_slots[k], own_values[k]
+                a = a + load(common, (slot, j)) * value
+                b = b + load(common, (slot, j + lanes)) * value
+                c = c + load(common, (slot, j + 2 * lanes)) * value
+                d = d + load(common, (slot, j + 3 * lanes)) * value
             store_within(out, (i, j), a)
             store_within(out, (i, j + lanes), b)
+            store_within(out, (i, j + 2 * lanes), c)
+            store_within(out, (i, j + 3 * lanes), d)
+    for i in range(len(out)):
         for entry in range(starts[i], starts[i + 1]):
             feature, value = features[entry], values[entry]
             if slots[feature] < 0:
@@ -61,7 +70,7 @@ class SparseColumns:
         self.kernel, self.squares, listed = kernel, squared_norms(points), csc_array(points)
         self.by_feature, count = (listed.indptr, listed.indices, listed.data), points.shape[0]
         (common,) = (np.diff(listed.indptr) > costs.COMMON_FEATURE * count).nonzero()
-        self.common = np.zeros((len(common), count + ALIGNED))  # vectors read past the end
+        self.common = np.zeros((len(common), count + 4 * BYTES // 8))  # vectors read past the end
         self.common[:, :count] = listed[:, common].T.toarray()
         self.slots = np.full(points.shape[1], -1, np.int32)
         self.slots[common] = np.arange(len(common))

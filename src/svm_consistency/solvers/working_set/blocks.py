@@ -26,12 +26,23 @@ class RandomBlocks:
         """Drop the last block's kernel matrix."""
         self.rows = self.rows[:0]
 
+    def holds_all_violators(self) -> bool:
+        """Whether the last block has every row that is free, or that should move."""
+        if len(self.rows) in (0, self.problem.size):
+            return len(self.rows) > 0
+        candidate = self.candidate
+        residual = candidate.residual() - candidate.offset
+        priority = np.maximum(*slopes(residual, candidate.v, candidate.low, candidate.high))
+        priority[self.rows] = -np.inf
+        return bool(priority.max() < 0)
+
     def improve(self, reduction: float, seconds: float, gap: float, seed: int) -> float:
         """Solve one block, no further than this `reduction` of the gap needs. Return the cost."""
         candidate, residual = self.candidate, self.candidate.residual()
         rising, falling = slopes(residual, candidate.v, candidate.low, candidate.high)
         violation = rising.max() + falling.max()
-        rows, outside = self._select(rising, falling, gap, seed)
+        is_kept = len(self.rows) > costs.LARGEST_BLOCK / 5 and self.holds_all_violators()
+        rows, outside = (self.rows, -np.inf) if is_kept else self._select(rising, falling, gap, seed)
 
         needed = 0.25 * violation * reduction
         if self.problem.size <= costs.POLISHED:
@@ -41,7 +52,7 @@ class RandomBlocks:
         elif outside > 0:  # the next blocks will disturb this one anyway
             accuracy = max(needed, min(0.05 * outside, RARE_ACCURACY if self.is_rare else np.inf))
         else:
-            accuracy = max(needed / 5, 1e-6 * violation)
+            accuracy = max(needed / 5, 1e-7 * violation)
         return self.solve(rows, accuracy, seconds)
 
     def solve(self, rows: np.ndarray, accuracy: float, seconds: float) -> float:

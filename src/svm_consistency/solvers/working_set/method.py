@@ -105,7 +105,7 @@ class WorkingSet(Method):
             self.has_tried_preconditioner = True
             with contextlib.suppress(np.linalg.LinAlgError):
                 self.blocks.takes_worst = approach_two_norm(candidate, goal)
-        elif len(self.blocks.rows) < self.problem.size and self.neighbourhoods.is_called_for():
+        elif not self.blocks.holds_all_violators() and self.neighbourhoods.is_called_for():
             self.seconds += self.neighbourhoods.improve(reduction, seconds)
             self.idle += max(1, self.neighbourhoods.sweeps / 5)
             self.blocks.forget()
