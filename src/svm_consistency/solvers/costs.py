@@ -55,7 +55,7 @@ ACTIVE_SET_SHARE = 20  # times what a block has cost so far, for a turn of the a
 PRODUCTS_DIMENSION = 20  # above it, Gaussian exponents come from inner products
 PRODUCTS_ENTRIES = 3000  # of X; above it they do in any dimension past 2, if that is harmless
 FOURIER_ROWS = 50  # above it, the Fourier kernels use the compiled loop
-COMMON_FEATURE = 0.08  # the share of sparse rows from which a feature is held in full
+COMMON_FEATURE = 0.11  # the share of sparse rows from which a feature is held in full
 WORTH_SHARING = 4e-4  # seconds of work, for several threads
 
 # Operations

@@ -16,7 +16,7 @@ from svm_consistency.solvers.products.chunks import CHUNK, slices
 from svm_consistency.solvers.products.copying import mirror
 from svm_consistency.solvers.products.evaluator import NumberedEvaluator
 from svm_consistency.solvers.products.threads import share
-from svm_consistency.solvers.products.vectors import BYTES, compile_loop, filled, load, store_within, width
+from svm_consistency.solvers.products.vectors import BYTES, aligned_rows, compile_loop, filled, load, store_within, width
 
 SPARSE_KERNELS = (Gaussian, Polynomial, Exponential, Vovk)
 Compressed = tuple[np.ndarray, np.ndarray, np.ndarray]  #: SciPy's indptr, indices and data
@@ -70,14 +70,15 @@ class SparseColumns:
         self.kernel, self.squares, listed = kernel, squared_norms(points), csc_array(points)
         self.by_feature, count = (listed.indptr, listed.indices, listed.data), points.shape[0]
         (common,) = (np.diff(listed.indptr) > costs.COMMON_FEATURE * count).nonzero()
-        self.common = np.zeros((len(common), count + 4 * BYTES // 8))  # vectors read past the end
+        self.common = aligned_rows(len(common), count + 3 * BYTES // 8, float)
+        self.common[:, count:] = 0  # vectors read past the end
         self.common[:, :count] = listed[:, common].T.toarray()
         self.slots = np.full(points.shape[1], -1, np.int32)
         self.slots[common] = np.arange(len(common))
 
     def tiles(self, X: csr_array, squares: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
         """The kernel matrix of a few rows of X at a time, given their squared norms."""
-        for rows in slices(len(squares), max(CHUNK // len(self.squares), 4)):
+        for rows in slices(len(squares), max(4 * CHUNK // len(self.squares), 4)):
             tile = np.empty((rows.stop - rows.start, len(self.squares)))
             some = X.indptr[rows.start :], X.indices, X.data
             inner_products(some, self.by_feature, self.slots, self.common, tile)

@@ -9,7 +9,7 @@ from svm_consistency.solvers.products import loops
 from svm_consistency.solvers.products.chunks import merged, slices
 from svm_consistency.solvers.products.copying import gather
 from svm_consistency.solvers.products.threads import share
-from svm_consistency.solvers.products.vectors import BYTES, inline
+from svm_consistency.solvers.products.vectors import aligned_rows, inline
 
 
 class Submatrix(NamedTuple):
@@ -70,8 +70,8 @@ class RowCache(NamedTuple):
 
     @classmethod
     def of(cls, matrix: Submatrix, diagonal: np.ndarray, shift: float, dtype: type) -> Self:
-        size, lanes = len(diagonal), BYTES // np.dtype(dtype).itemsize
-        values: np.ndarray = np.empty((size, size + -size % lanes), dtype)
+        size = len(diagonal)
+        values = aligned_rows(size, size, dtype)
         return cls(*matrix, diagonal, shift, values, np.zeros(size + 1, np.intp))
 
 

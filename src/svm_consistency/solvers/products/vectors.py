@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.registry import cpu_target
@@ -23,6 +24,15 @@ Lanes = Any  # a vector, in annotations
 intrinsic: Any = numba.extending.intrinsic  # its own annotation counts the typing argument
 _INT = ir.IntType(32)
 _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": {"contract"}, "error_model": "numpy"}
+
+
+def aligned_rows(count: int, length: int, dtype: Any) -> np.ndarray:
+    """An empty matrix whose rows are whole vectors, none of which straddles two cache lines."""
+    size = np.dtype(dtype).itemsize
+    length += -length % (BYTES // size)
+    space = np.empty(count * length + BYTES // size, dtype)
+    start = -space.ctypes.data % BYTES // size
+    return space[start : start + count * length].reshape(count, length)
 
 
 def compile_loop(function: Callable[..., Any]) -> Callable[..., Any]:
