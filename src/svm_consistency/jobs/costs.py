@@ -9,6 +9,7 @@ from typing import TypedDict
 from svm_consistency.checks.parameters import Schedule
 from svm_consistency.jobs.grids import Curve, Grid
 from svm_consistency.kernels import Exponential, Gaussian, Kernel, Polynomial, StrongFourier, Vovk
+from svm_consistency.solvers.costs import LARGEST_ROUNDED, LARGEST_WHOLE
 
 SMOOTH_KERNELS = (Gaussian, Exponential, Vovk, StrongFourier, Polynomial)
 START_SECONDS, FIT_SECONDS = 1, 0.01
@@ -41,8 +42,15 @@ def curve_cost(curve: Curve, grid: Grid, dimension: int) -> Cost:
         points_mb += min(max(grid.sizes) * PLANE_BYTES // 10**6, PLANE_MB)
     return Cost(
         seconds=START_SECONDS + grid.block * seconds,
-        memory_mb=START_MB + points_mb + (0 if low_rank else BLOCKS_MB),
+        memory_mb=START_MB
+        + points_mb
+        + (0 if low_rank else BLOCKS_MB + rounded_mb(max(grid.sizes))),
     )
+
+
+def rounded_mb(rows: int) -> int:
+    """The solver's block in single precision, which only a large problem may need."""
+    return 4 * min(rows, LARGEST_ROUNDED) ** 2 // 10**6 if rows > LARGEST_WHOLE else 0
 
 
 def _easy_seconds(kernel: Kernel, n: int, dimension: int) -> float:

@@ -12,6 +12,7 @@ import numpy as np
 from svm_consistency.checks.parameters import NAMED_KERNELS, SOFT_MACHINES, build
 from svm_consistency.checks.streams import stream
 from svm_consistency.datasets import Dataset
+from svm_consistency.jobs.costs import rounded_mb
 from svm_consistency.jobs.files import ARCHIVE
 from svm_consistency.jobs.job import Call, Fingerprint, Job, Part, Uses
 from svm_consistency.jobs.mistakes import at_key, suggestion
@@ -57,9 +58,10 @@ def dataset_jobs(name: str, entry: Any, own: OwnKernels, seed: int) -> tuple[lis
 
     per_row = data.X.nnz // rows + 1 if data.is_sparse else features
     values = per_row * (rows + (len(test.y) if test else 0))
+    reading_mb = (4 * sum(file.stat().st_size for file in files) + 160 * values) // 10**6
     cost: dict[str, Any] = {
         "seconds": 60 + len(betas) * per_row * sizes[-1] ** 2 / 1e8,
-        "memory_mb": 600 + (4 * sum(file.stat().st_size for file in files) + 160 * values) // 10**6,
+        "memory_mb": 600 + reading_mb + rounded_mb(sizes[-1]),
     }
     uses = Uses(files, READING_LIBRARIES)
     (reading,) = experiment_parts(own_files, {"source": source}, uses)

@@ -19,6 +19,8 @@ ONE_BLOCK = 1200  # rows; such a problem is a single block, with no preparation 
 # Memory
 LARGEST_BLOCK = 5000  # rows: 200 MB
 LARGEST_WHOLE = 6250  # rows; a block takes in the whole problem if that is not much larger
+MOST_FREE = 5600  # rows, which leave a block some room for others
+LARGEST_ROUNDED = 2**14  # rows of a block in float32: 1.07 GB
 LARGEST_DENSE = 2**25  # entries of sparse rows that may be made dense as a last resort: 268 MB
 DENSE_SHARE = 2 / 3  # of the entries; sparse rows that are so full take more memory than dense ones
 LARGEST_RANK = 2500
@@ -40,6 +42,7 @@ EARLY_EXTENDED_ROWS = 1000  # above it, extended precision is quicker than facto
 EARLY_EXTENDED_RANK = 200  # up to this rank
 
 # The working set
+COSTLY_VALUE = 4e-9  # seconds; for such a kernel, fewer rounds are worth larger blocks
 SINGLE_BLOCK = 500  # rows; in a larger block, pairs are optimised in single precision first
 POLISHED = 200  # rows; such a block is solved to rounding level
 SINGLE_PRECISION_ERROR = 3e-3  # the most by which single precision may move the values
@@ -110,7 +113,8 @@ def is_wide(size: int, dimension: int, value: float) -> bool:
 
     The compiled loop would spend a third of its time on laying them out.
     """
-    return dimension > max(2 * size, 1000) and value > compiled_value("products", 0.7 * dimension)
+    is_long = size <= LARGEST_WHOLE and dimension > max(2 * size, 1000)
+    return is_long and value > compiled_value("products", 0.7 * dimension)
 
 
 def is_worth_screening(points: int, centres: np.ndarray, reach: float) -> bool:
@@ -205,8 +209,8 @@ def next_block(
     rare class the new rows are chosen with care, and fewer will do.
     """
     rows, share = (usual, 4) if is_rare else (int(usual * (1.6 if gap < 0.25 else 1)), 2)
-    more = min(int(1.4 * free), violators) if value > 4e-9 else 0
-    return min(max(rows, free + max(rows // 2, free // share, more)), LARGEST_BLOCK)
+    more = min(3 * free, 2 * violators) if value > COSTLY_VALUE else 0
+    return min(max(rows, free + max(rows // 2, free // share, more)), LARGEST_WHOLE)
 
 
 def mending_block(size: int) -> int:
@@ -227,6 +231,17 @@ def is_worth_taking_whole(
     share = (moving + violators) * min(moving / usual, 1) / size
     is_quicker = share > 0.27 if is_costly else share > 0.5 and size < 5 * NEIGHBOURHOOD
     return is_quicker and size <= LARGEST_WHOLE
+
+
+def is_worth_rounding(size: int, block: int, free: int, violators: int, value: float) -> bool:
+    """Whether a costly kernel will have too many free rows for a block, but fits in float32.
+
+    The violators are taken to fare somewhat worse than the rows of the last block did.
+    """
+    expected = free + violators * min(free / block, 1) ** 2 if block > ONE_BLOCK else 0
+    is_crowded = expected > 1.1 * LARGEST_WHOLE or free > MOST_FREE
+    has_room = size <= LARGEST_ROUNDED or max(expected / 1.1, free / 0.8) < LARGEST_ROUNDED
+    return is_crowded and has_room and size > LARGEST_WHOLE and value > 2e-9
 
 
 def is_worth_shrinking(size: int, undecided: int) -> bool:
@@ -252,7 +267,7 @@ def needs_neighbourhoods(size: int, free: int, block: int, value: float, is_rare
     """Whether the free rows are too many for one block, given the size of a neighbourhood."""
     most = max(1.25 * relative_value(value) ** 2, 5 * is_rare) * block
     if size > LARGEST_WHOLE:
-        return free > min(most, 0.8 * LARGEST_BLOCK)
+        return free > min(most, MOST_FREE)
     return free > most and size >= 5 * block  # or else a block of all rows is as quick
 
 

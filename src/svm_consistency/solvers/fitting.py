@@ -9,7 +9,7 @@ from svm_consistency.solvers.problem import MACHINES, Merge, pose
 from svm_consistency.solvers.products.threads import own_threads
 from svm_consistency.solvers.solution import Solution
 lazy from svm_consistency.solvers.certificate.record import Record
-lazy from svm_consistency.solvers.products import copying
+lazy from svm_consistency.solvers.products import copying, nearby
 lazy from svm_consistency.solvers.products.double_double import DoubleDouble
 lazy from svm_consistency.solvers.products.table import evaluator_for
 lazy from svm_consistency.solvers.strategy import search  # loads numba
@@ -62,4 +62,7 @@ def warm_up() -> None:
     DoubleDouble(np.eye(2)).solve_lower(np.ones(2))
     single = X[:2].astype(np.float32)
     evaluator_for("plain", Gaussian(), X).matrix(single, single)
-    copying.mirror(np.eye(2), 0, 2)
+    for precision in (np.float32, np.float64):
+        copying.mirror(np.eye(2, dtype=precision), 0, 2)
+        nearby.within_reach(X.astype(precision), X.astype(precision), 1.0)
+    solve(Gaussian(), X[[0, 0, 1]], y[:3])  # has a repeated point

@@ -87,14 +87,21 @@ class Evaluator:
         return matrix
 
     def square_matrix(self, points: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
-        """The kernel matrix of one set of points, from one triangle where that pays."""
+        """The kernel matrix of one set of points, from one triangle where that pays.
+
+        For a large one, `out` may be of float32 and have spare columns.
+        """
         if not costs.is_worth_mirroring(len(points), self.seconds) or points.dtype != np.float64:
             return self.matrix(points, points, out)
         result = np.empty((len(points), len(points))) if out is None else out
         columns = self._columns(points)
 
         def fill(rows: slice) -> None:
-            self._fill_triangle(points[rows], columns[: rows.stop], result[rows])
+            is_rounded = result.dtype != points.dtype
+            strip = np.empty((len(points[rows]), rows.stop)) if is_rounded else result[rows]
+            self._fill_triangle(points[rows], columns[: rows.stop], strip)
+            if is_rounded:
+                result[rows, : rows.stop] = strip
             mirror(result, rows.start, rows.stop)
 
         share(fill, slices(len(points), self.TRIANGLE_ROWS)[::-1], result.size * self.seconds / 2)

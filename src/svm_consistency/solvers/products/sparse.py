@@ -16,7 +16,15 @@ from svm_consistency.solvers.products.chunks import CHUNK, slices
 from svm_consistency.solvers.products.copying import mirror
 from svm_consistency.solvers.products.evaluator import NumberedEvaluator
 from svm_consistency.solvers.products.threads import share
-from svm_consistency.solvers.products.vectors import BYTES, aligned_rows, compile_loop, filled, load, store_within, width
+from svm_consistency.solvers.products.vectors import (
+    BYTES,
+    aligned_rows,
+    compile_loop,
+    filled,
+    load,
+    store_within,
+    width,
+)
 
 SPARSE_KERNELS = (Gaussian, Polynomial, Exponential, Vovk)
 Compressed = tuple[np.ndarray, np.ndarray, np.ndarray]  #: SciPy's indptr, indices and data

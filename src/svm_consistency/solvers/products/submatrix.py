@@ -74,6 +74,19 @@ class RowCache(NamedTuple):
         values = aligned_rows(size, size, dtype)
         return cls(*matrix, diagonal, shift, values, np.zeros(size + 1, np.intp))
 
+    @classmethod
+    def filled(cls, values: np.ndarray, diagonal: np.ndarray) -> Self:
+        """Of a padded matrix, which it takes over."""
+        np.fill_diagonal(values, diagonal)
+        return cls(
+            np.empty((0, 0)),
+            np.empty(0, np.intp),
+            diagonal,
+            0.0,
+            values,
+            np.arange(1, len(values) + 2),
+        )
+
 
 @inline
 def cached_row(cache: RowCache, i: int) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svm_consistency.solvers import costs
-from svm_consistency.solvers.optimisers.block import Block, largest, slopes
+from svm_consistency.solvers.optimisers.block import Block, largest
 from svm_consistency.solvers.products.submatrix import Submatrix
 from svm_consistency.solvers.working_set.candidate import Candidate
 from svm_consistency.solvers.working_set.sampling import drawn_priorities
@@ -19,30 +19,27 @@ class RandomBlocks:
         self.size = costs.first_block(self.problem.size, self.problem.minority, self.problem.power)
         self.takes_worst = False  #: for a candidate with only a few rows far from optimal
         self.is_rare = costs.is_rare(self.problem.size, self.problem.minority, self.problem.power)
-        self.rows, self.space = np.empty(0, int), np.empty(0)
-        self.matrix = Submatrix.whole(np.empty((0, 0)))
+        self.forget()
 
     def forget(self) -> None:
         """Drop the last block's kernel matrix."""
-        self.rows = self.rows[:0]
+        self.rows, self.space = np.empty(0, int), np.empty(0)
+        self.matrix = Submatrix.whole(np.empty((0, 0)))
 
     def holds_all_violators(self) -> bool:
         """Whether the last block has every row that is free, or that should move."""
         if len(self.rows) in (0, self.problem.size):
             return len(self.rows) > 0
-        candidate = self.candidate
-        residual = candidate.residual() - candidate.offset
-        priority = np.maximum(*slopes(residual, candidate.v, candidate.low, candidate.high))
-        priority[self.rows] = -np.inf
-        return bool(priority.max() < 0)
+        return bool(np.delete(self.candidate.excess(), self.rows).max() < 0)
 
     def improve(self, reduction: float, seconds: float, gap: float, seed: int) -> float:
         """Solve one block, no further than this `reduction` of the gap needs. Return the cost."""
-        candidate, residual = self.candidate, self.candidate.residual()
-        rising, falling = slopes(residual, candidate.v, candidate.low, candidate.high)
+        rising, falling = self.candidate.slopes()
         violation = rising.max() + falling.max()
-        is_kept = len(self.rows) > costs.LARGEST_BLOCK / 5 and self.holds_all_violators()
-        rows, outside = (self.rows, -np.inf) if is_kept else self._select(rising, falling, gap, seed)
+        is_kept = len(self.rows) > costs.ONE_BLOCK and self.holds_all_violators()
+        rows, outside = (
+            (self.rows, -np.inf) if is_kept else self._select(rising, falling, gap, seed)
+        )
 
         needed = 0.25 * violation * reduction
         if self.problem.size <= costs.POLISHED:

@@ -13,6 +13,7 @@ from svm_consistency.solvers.certificate.expansion import (
 from svm_consistency.solvers.certificate.gap import rounding_floor
 from svm_consistency.solvers.certificate.offset import best_offset, scaled_objective
 from svm_consistency.solvers.certificate.record import Record
+from svm_consistency.solvers.optimisers.block import slopes
 from svm_consistency.solvers.problem import Problem
 from svm_consistency.solvers.products.chunks import SUM_ROUNDOFFS
 from svm_consistency.solvers.products.evaluator import Evaluator, rounded
@@ -61,6 +62,18 @@ class Candidate:
     def residual(self) -> np.ndarray:
         """Half the dual's gradient in v."""
         return self.problem.y - self.values - self.ridge * self.v
+
+    def slopes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The dual's slope as each multiplier rises, and as it falls."""
+        return slopes(self.residual(), self.v, self.low, self.high)
+
+    def excess(self) -> np.ndarray:
+        """By how much each row violates optimality at the offset; negative if it does not."""
+        rising, falling = self.slopes()
+        return np.maximum(rising - self.offset, falling + self.offset)
+
+    def is_free(self) -> np.ndarray:
+        return (self.v > self.low) & (self.v < self.high)
 
     def assign(
         self,

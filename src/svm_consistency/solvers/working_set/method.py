@@ -15,6 +15,7 @@ from svm_consistency.solvers.working_set.candidate import Candidate
 from svm_consistency.solvers.working_set.jacobi import Jacobi
 from svm_consistency.solvers.working_set.neighbourhoods import Neighbourhoods
 from svm_consistency.solvers.working_set.preconditioned import approach_two_norm
+from svm_consistency.solvers.working_set.rounded import RoundedBlock
 from svm_consistency.solvers.working_set.whole import solve_whole
 
 MOST_SUBMISSIONS = 3
@@ -34,7 +35,8 @@ class WorkingSet(Method):
     goal = 0.9  #: the share of `tol` at which the candidate is submitted
     idle = 0.0  #: passes over all rows since the gap last halved
     jacobi: Jacobi | None = None
-    is_exhausted = has_tried_preconditioner = False
+    rounded: RoundedBlock | None = None
+    is_exhausted = has_tried_preconditioner = has_tried_rounding = False
 
     @cached_property
     def candidate(self) -> Candidate:
@@ -105,6 +107,12 @@ class WorkingSet(Method):
             self.has_tried_preconditioner = True
             with contextlib.suppress(np.linalg.LinAlgError):
                 self.blocks.takes_worst = approach_two_norm(candidate, goal)
+        elif self.rounded or self._needs_rounded_block():
+            self.blocks.forget()
+            self.has_tried_rounding, self.rounded = True, self.rounded or RoundedBlock(candidate)
+            self.seconds += self.rounded.improve(reduction)
+            self.idle += 1
+            self.rounded = self.rounded if self.rounded.is_converging else None
         elif not self.blocks.holds_all_violators() and self.neighbourhoods.is_called_for():
             self.seconds += self.neighbourhoods.improve(reduction, seconds)
             self.idle += max(1, self.neighbourhoods.sweeps / 5)
@@ -132,6 +140,14 @@ class WorkingSet(Method):
         with_slack = np.count_nonzero(problem.y * (candidate.values + candidate.offset) < 1)
         support = np.count_nonzero(candidate.v)
         return costs.needs_preconditioner(problem.size, int(with_slack), int(support))
+
+    def _needs_rounded_block(self) -> bool:
+        candidate, size = self.candidate, self.problem.size
+        if self.has_tried_rounding or not 1e-10 < self.problem.diagonal.max() < 1e10:
+            return False
+        is_free, value = candidate.is_free(), candidate.evaluator.seconds
+        free, violators = int(is_free.sum()), int(((candidate.excess() > 0) & ~is_free).sum())
+        return costs.is_worth_rounding(size, len(self.blocks.rows), free, violators, value)
 
     def _review(self) -> None:
         """After a round: leave single precision or submit the candidate, if the time has come."""

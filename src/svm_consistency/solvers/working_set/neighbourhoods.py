@@ -30,7 +30,7 @@ class Neighbourhoods:
             self.candidate.v,
             self.candidate.evaluator.seconds,
         )
-        free = int(np.count_nonzero((v > self.low) & (v < self.high)))
+        free = int(np.count_nonzero(self.candidate.is_free()))
         is_rare = costs.is_rare(problem.size, problem.minority, problem.power)
         return costs.needs_neighbourhoods(len(v), free, self.size, value, is_rare)
 
@@ -40,7 +40,7 @@ class Neighbourhoods:
         rising, falling = slopes(residual, v, self.low, self.high)
         violation = rising.max() + falling.max()
         priority = np.maximum(rising - offset, falling + offset)
-        priority[(v > self.low) & (v < self.high)] = np.inf
+        priority[self.candidate.is_free()] = np.inf
         priority[[rising.argmax(), falling.argmax()]] = np.inf
         free = int(np.count_nonzero(priority == np.inf))
         violators = int(np.count_nonzero(priority > 0)) - free
