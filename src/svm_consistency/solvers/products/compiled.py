@@ -232,7 +232,7 @@ class GaussianByProducts(CompiledEvaluator):
         return SINGLE_ROUNDOFF * (1 - points[:, -1].mean() / LOG2_E) if is_in_range else np.inf
 
     def square_matrix(self, points: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
-        if not costs.is_wide(*points.shape, self.seconds):
+        if not costs.is_wide(len(points), points.shape[1], self.seconds):
             return super().square_matrix(points, out)
         z, last = points[:, :-1], points[:, -1]
         parts = share(

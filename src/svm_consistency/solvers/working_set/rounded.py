@@ -38,7 +38,7 @@ class RoundedBlock:
         steps, v = optimise_pairs(self.cache, *state, accuracy, MOST_STEPS * size), old.copy()
         v[rows] = own
         candidate.refresh(v)
-        has_room = size == len(v) or np.count_nonzero(candidate.is_free()) < 0.9 * size
+        has_room = size == len(v) or int(candidate.is_free().sum()) < 0.9 * size
         self.is_converging = has_room and self._violation(rows) < max(before / 30, 2 * accuracy)
         if not (self.is_converging or candidate.dual() > dual):  # rounding has misled the pairs
             candidate.refresh(old)
