@@ -9,7 +9,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from svm_consistency import SVCCV, PrecisionError
 from svm_consistency.kernels import Gaussian
-from svm_consistency.solvers import costs
+from svm_consistency.solvers import costs, solve
 from svm_consistency.solvers.optimisers import block
 from svm_consistency.solvers.subset import Subset
 from svm_consistency.solvers.training_set import TrainingSet
@@ -51,6 +51,18 @@ def test_a_start_at_the_optimum_saves_steps(uses, monkeypatch):
     warm = subset.solve("OneNormSVM", 2.0, 1e-6).solution
     assert sum(steps) < 200
     assert warm.objective == pytest.approx(cold.objective, rel=1e-6)
+
+
+@pytest.mark.parametrize("machine", ["OneNormSVM", "TwoNormSVM"])
+def test_a_fit_does_not_depend_on_those_before_it(machine):
+    X, y = make_classification(700, 30, flip_y=0.2, random_state=0)
+    rows, signs, spent = np.arange(0, 700), 2.0 * y - 1, None
+    for kernel in Gaussian(0.05), Gaussian(0.2):
+        points = spent = TrainingSet(kernel, X, y, 2, spent)
+        subset = Subset(points, rows, signs, np.ones(700))
+        for c in 0.1, 0.7, 300, 2, 2:
+            cold = solve(kernel, X, signs, machine, c).objective
+            assert subset.solve(machine, c, 1e-6).solution.objective == pytest.approx(cold, 1e-6)
 
 
 def test_a_refused_candidate_scores_nan():

@@ -33,7 +33,7 @@ def test_imports_are_followed_however_they_are_written(tmp_path, monkeypatch):
 
 def test_fits_depend_on_the_whole_solver_and_on_no_claim_or_figure():
     files = set(source_files("svm_consistency.checks.curves"))
-    for_several_classes = {"training_set.py", "shared.py"}  # which only the estimators use
+    for_several_classes = {"training_set.py", "subset.py", "shared.py"}  # only estimators use them
     missing = set(PACKAGE.glob("solvers/**/*.py")) - files
     assert {file.name for file in missing} == for_several_classes
     assert not {file.relative_to(PACKAGE).parts[0] for file in files} & {

@@ -8,7 +8,7 @@ import pytest
 from exact import SIX_KERNELS, noisy_sample, points_for
 
 from svm_consistency.kernels import Gaussian, Polynomial, StrongFourier, WeakFourier
-from svm_consistency.solvers import solve
+from svm_consistency.solvers import costs, solve
 from svm_consistency.solvers.certificate.expansion import expand_by_triangle
 from svm_consistency.solvers.problem import pose
 from svm_consistency.solvers.products.double_double import DoubleDouble
@@ -38,6 +38,33 @@ def test_sums_stay_within_their_bounds(kernel, dimension, role):
         assert np.all(errors <= evaluator.sum_errors(*arguments))
     bounds = np.outer(evaluator.rounding(points), evaluator.rounding(points[:131]))
     assert np.all(np.abs(evaluator.square_matrix(points)[:, :131] - gram) <= bounds)
+
+
+@pytest.mark.parametrize("dimension", [1, 2, 4])
+@pytest.mark.parametrize("is_sorted", [True, False])
+def test_sums_that_skip_far_centres_stay_within_their_bounds(dimension, is_sorted):
+    rng, kernel = np.random.default_rng(0), Gaussian(4.0)
+    X = rng.normal(size=(2049, dimension))
+    X[0] = 50  # where no centre is within reach
+    X = X[X[:, 0].argsort()] if is_sorted else X
+    centres, weights = X[5:-5:9].copy(), rng.random(227)
+    assert costs.is_worth_screening(len(X), centres, 6 / kernel.sigma)
+    evaluator, exact = evaluator_for("plain", kernel, X), precise_gram(kernel, X, centres) @ weights
+    errors = np.abs(evaluator.sums(X, centres, weights) - exact)
+    assert np.all(errors <= evaluator.sum_errors(X, centres, weights))
+    single = evaluator.sums(*(array.astype(np.float32) for array in (X, centres, weights)))
+    np.testing.assert_allclose(single, exact.astype(float), atol=5e-5)
+
+
+@pytest.mark.parametrize("sigma", [1e-3, 0.02, 1.0])
+def test_the_matrix_of_wide_rows_stays_within_its_bounds(sigma):
+    X, kernel = np.random.default_rng(0).normal(3, size=(9, 4500)), Gaussian(sigma)
+    X[1] = X[0] + 1e-3
+    evaluator = evaluator_for("quick", kernel, X)
+    assert costs.is_wide(*X.shape, evaluator.seconds)
+    points = evaluator.lift(X)
+    errors = np.abs(evaluator.square_matrix(points) - precise_gram(kernel, X, X))
+    assert np.all(errors <= np.outer(*[evaluator.rounding(points)] * 2))
 
 
 @pytest.mark.parametrize("kernel", SIX_KERNELS, ids=repr)

@@ -98,7 +98,7 @@ class Evaluator:
 
         def fill(rows: slice) -> None:
             is_rounded = result.dtype != points.dtype
-            strip = np.empty((len(points[rows]), rows.stop)) if is_rounded else result[rows]
+            strip = np.zeros((len(points[rows]), rows.stop)) if is_rounded else result[rows]
             self._fill_triangle(points[rows], columns[: rows.stop], strip)
             if is_rounded:
                 result[rows, : rows.stop] = strip
