@@ -30,6 +30,17 @@ def test_the_first_block_has_the_rare_rows_their_neighbours_and_lonely_rows(shif
 
 
 @pytest.mark.parametrize("label", [-1, 1])
+def test_neighbours_never_displace_rare_rows(label):
+    X, y = np.random.default_rng(0).normal(size=(2500, 100)), np.full(2500, -1)
+    y[:116] = 1
+    X[:, 0] = 1e-3 * label * y
+    method = WorkingSet(Record(pose(Gaussian(0.1), X, y, "OneNormSVM", 1.0, None, 1e-6)[0]))
+    method.blocks.improve(1e-6, np.inf, 1.0, 0)
+    labels = method.problem.y
+    assert np.count_nonzero(labels[method.blocks.rows] * labels.sum() < 0) == 116
+
+
+@pytest.mark.parametrize("label", [-1, 1])
 @pytest.mark.parametrize(("rare", "shift"), [(1, 0), (30, 0), (30, 3)])
 def test_a_few_rounds_give_a_true_certificate(rare, shift, label):
     method = method_for(rare, shift, label)

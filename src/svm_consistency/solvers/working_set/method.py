@@ -24,8 +24,8 @@ MOST_SUBMISSIONS = 3
 class WorkingSet(Method):
     """Each turn goes on where the last one stopped, until the total cost reaches the budget.
 
-    A round improves the candidate by one random block or by a sweep of neighbourhoods. The 2-norm
-    machine may also have one round of the preconditioned iteration.
+    A round improves the candidate by one random or rounded block, or by a sweep of neighbourhoods.
+    The 2-norm machine may also have one round of the preconditioned iteration.
     """
 
     name = "working set"
@@ -108,11 +108,7 @@ class WorkingSet(Method):
             with contextlib.suppress(np.linalg.LinAlgError):
                 self.blocks.takes_worst = approach_two_norm(candidate, goal)
         elif self.rounded or self._needs_rounded_block():
-            self.blocks.forget()
-            self.has_tried_rounding, self.rounded = True, self.rounded or RoundedBlock(candidate)
-            self.seconds += self.rounded.improve(reduction)
-            self.idle += 1
-            self.rounded = self.rounded if self.rounded.is_converging else None
+            self._improve_rounded(reduction)
         elif not self.blocks.holds_all_violators() and self.neighbourhoods.is_called_for():
             self.seconds += self.neighbourhoods.improve(reduction, seconds)
             self.idle += max(1, self.neighbourhoods.sweeps / 5)
@@ -122,6 +118,13 @@ class WorkingSet(Method):
             matrix, size = self.blocks.matrix, self.problem.size
             if self.rounds == 0 and is_nearly_diagonal(matrix, matrix.diagonal(), size):
                 self._plan_for_nearly_diagonal()
+
+    def _improve_rounded(self, reduction: float) -> None:
+        self.blocks.forget()  # to make room
+        block, self.has_tried_rounding = self.rounded or RoundedBlock(self.candidate), True
+        self.seconds += block.improve(reduction)
+        self.idle += 1
+        self.rounded = block if block.is_converging else None
 
     def _plan_for_nearly_diagonal(self) -> None:
         """All rows will be support vectors. Jacobi's method is cheapest on a stored matrix."""

@@ -22,24 +22,25 @@ def drawn_priorities(
         sample = points[rng.integers(len(rows), size=CROWD_SAMPLE)]
         crowd = candidate.evaluator.sums(points, sample, np.ones_like(sample[:, 0]))
         claims = excess / (np.abs(crowd) + 0.2 * problem.diagonal[rows] + 1e-300)
-    if not candidate.v.any():  # both classes get an equal share
-        classes = (problem.y[rows] > 0).astype(int)
-        claims /= np.bincount(classes, claims)[classes]
-        if is_rare:
-            claims[_rare_rows_and_neighbours(candidate, points, classes)] = np.inf
-    return claims / (1 - rng.random(len(rows)))
+    draw = 1 - rng.random(len(rows))
+    if candidate.v.any():
+        return claims / draw
+    # In the first block, both classes get an equal share.
+    classes = (problem.y[rows] > 0).astype(int)
+    priorities = claims / np.bincount(classes, claims)[classes] / draw
+    if is_rare:
+        is_smaller = classes == np.bincount(classes).argmin()
+        priorities[_neighbours(candidate, points, is_smaller)] = 2 * priorities.max()
+        priorities[is_smaller] = np.inf
+    return priorities
 
 
-def _rare_rows_and_neighbours(
-    candidate: Candidate, points: np.ndarray, classes: np.ndarray
-) -> np.ndarray:
-    """A rare row that lies among the others is cancelled by the nearest of them."""
-    smaller = np.bincount(classes).argmin()
-    (rare,), (others,) = (classes == smaller).nonzero(), (classes != smaller).nonzero()
-    found = [rare]
+def _neighbours(candidate: Candidate, points: np.ndarray, is_smaller: np.ndarray) -> np.ndarray:
+    """Rows of the larger class near each of the smaller, which they may all but cancel."""
+    rare, (others,), found = points[is_smaller], (~is_smaller).nonzero(), [np.empty(0, int)]
     for first in range(min(NEIGHBOURS, len(others))):
         some = others[first::NEIGHBOURS]
         matrix = candidate.evaluator.against(points.take(some, axis=0))
         for part in slices(len(rare), 2**17 // len(some) + 4):
-            found.append(some[matrix(points[rare[part]]).argmax(axis=1)])
+            found.append(some[matrix(rare[part]).argmax(axis=1)])
     return np.concatenate(found)
