@@ -95,3 +95,14 @@ def test_a_round_that_ends_optimal_as_its_budget_runs_out_is_submitted(monkeypat
     with np.errstate(all="ignore"):
         method.run(1.0)
     assert_certified(method.record)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_blocks_without_free_rows_do_not_swing_between_the_classes(seed):
+    rng = np.random.default_rng(seed)
+    y = np.where(rng.random(3000) < 0.35, 1, -1)
+    X = rng.normal(size=(3000, 4)) + y[:, None] / 2
+    method = WorkingSet(Record(pose(Gaussian(0.002), X, y, "OneNormSVM", 100.0, None, 1e-6)[0]))
+    method.run(np.inf)
+    assert method.record.is_certified
+    assert method.rounds <= 8

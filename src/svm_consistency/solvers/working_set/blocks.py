@@ -41,7 +41,7 @@ class RandomBlocks:
             (self.rows, -np.inf) if is_kept else self._select(rising, falling, gap, seed)
         )
 
-        needed = 0.25 * violation * reduction
+        needed = 0.18 * violation * reduction
         if self.problem.size <= costs.POLISHED:
             accuracy = 0.0
         elif len(rows) == self.problem.size:
@@ -62,8 +62,11 @@ class RandomBlocks:
         vectors = residual[rows], candidate.v[rows], candidate.low[rows], candidate.high[rows]
         block = Block(self.matrix, candidate.ridge[rows], *vectors)
         block.solve(accuracy, seconds)
-        candidate.offset = block.offset()
-        return spent + block.seconds + candidate.assign(rows, block.v, self.matrix)
+        spent += block.seconds + candidate.assign(rows, block.v, self.matrix)
+        # Without free rows to hold it, a block's offset swings from one class to the other.
+        is_held = np.count_nonzero(candidate.is_free()) >= 10
+        candidate.offset = block.offset() if is_held else candidate.best_offset()
+        return spent
 
     def _load(self, rows: np.ndarray) -> float:
         """Compute the kernel matrix of these rows, and return the cost."""
