@@ -95,7 +95,7 @@ class RandomBlocks:
         bounded = int(np.count_nonzero(self.candidate.v)) - free
         if (
             len(self.rows) == count
-            or count * costs.LARGEST_BLOCK <= size * costs.LARGEST_WHOLE
+            or count * costs.LARGEST_BLOCK <= min(size, costs.LARGEST_BLOCK) * costs.LARGEST_WHOLE
             or costs.is_worth_taking_whole(count, self.size, free, bounded, violators, value)
         ):
             return np.arange(count), -np.inf
